@@ -1,0 +1,1 @@
+"""Models and signals: frames in, frames out, seeded. No I/O, no clock, no wording."""

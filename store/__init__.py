@@ -1,0 +1,1 @@
+"""Portal readers, the databases and every query."""

@@ -1,0 +1,1 @@
+"""`chats.db`: subscriptions, the outbox and due times."""

@@ -1,0 +1,114 @@
+"""Opening, migrating and writing SQLite files."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from filelock import FileLock
+from sqlite_utils import Database, Migrations
+
+from store.errors import Refusal
+
+Row = dict[str, Any]
+Params = Sequence[Any] | Mapping[str, Any]
+_ROWS_PER_BATCH = 50_000
+
+
+class Db(Database):
+    """A migrated database. A connection belongs to the thread that opened it."""
+
+    def __init__(self, path: Path, migrations: Migrations, version: int, *, durable: bool = False) -> None:
+        if not path.exists():
+            path.touch(mode=0o600)
+        super().__init__(sqlite3.connect(path, timeout=30), execute_plugins=False)
+        self.path = path
+        try:
+            found = self.value("PRAGMA user_version")
+        except sqlite3.DatabaseError as error:
+            raise Refusal(f"{path} is damaged ({error}); restore it from a backup") from error
+        if found > version:
+            self.close()
+            raise Refusal(f"{path} was written by a newer release (format {found}); upgrade Caramelo")
+        self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self.execute("PRAGMA journal_size_limit = 67108864")
+        if found < version:
+            with FileLock(f"{path}.migration.lock"):
+                self.enable_wal()
+                migrations.apply(self)
+                self.execute(f"PRAGMA user_version = {version}")
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One transaction that takes the write lock first: `atomic` fails at once if it must upgrade."""
+        if self.conn.in_transaction:
+            yield
+            return
+        self.conn.execute("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.conn.commit()
+        finally:
+            self.conn.rollback()
+
+    def all(self, sql: str, params: Params = ()) -> list[Row]:
+        cursor = self.conn.execute(sql, params)
+        names = [column[0] for column in cursor.description]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def one(self, sql: str, params: Params = ()) -> Row | None:
+        return next(iter(self.all(sql, params)), None)
+
+    def column(self, sql: str, params: Params = ()) -> list[Any]:
+        return [row[0] for row in self.conn.execute(sql, params)]
+
+    def value(self, sql: str, params: Params = ()) -> Any:
+        return next(iter(self.column(sql, params)), None)
+
+    def pairs(self, sql: str, params: Params = ()) -> dict[Any, Any]:
+        return dict(self.conn.execute(sql, params))
+
+    def frame(self, sql: str, params: Params = ()) -> pd.DataFrame:
+        """Read in batches, so that millions of rows never exist as Python objects at once."""
+        cursor = self.conn.execute(sql, params)
+        names = [column[0] for column in cursor.description]
+        batches = iter(lambda: cursor.fetchmany(_ROWS_PER_BATCH), [])
+        parts = [pd.DataFrame.from_records(batch, columns=names) for batch in batches]
+        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=names)
+
+    def append(self, table: str, rows: pd.DataFrame, on_conflict: str = "") -> None:
+        """Bulk insert, several times faster than `insert_all`. Call inside `writing`."""
+        marks = ", ".join("?" * len(rows.columns))
+        sql = f"INSERT INTO {table} ({', '.join(rows.columns)}) VALUES ({marks}) {on_conflict}"
+        for start in range(0, len(rows), _ROWS_PER_BATCH):
+            self.conn.executemany(sql, tuples(rows.iloc[start : start + _ROWS_PER_BATCH]))
+
+    def remember(self, key: str, value: Any) -> None:
+        self.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)])
+
+    def recall(self, key: str, default: Any = None) -> Any:
+        stored = self.value("SELECT value FROM notes WHERE key = ?", [key])
+        return default if stored is None else json.loads(stored)
+
+    def copy_to(self, path: Path) -> None:
+        """A consistent copy, even while another process writes."""
+        unfinished = path.with_suffix(".part")
+        unfinished.unlink(missing_ok=True)
+        unfinished.touch(mode=0o600)
+        self.conn.execute("VACUUM INTO ?", [str(unfinished)])
+        copy = Database(unfinished, execute_plugins=False)
+        copy.enable_wal()
+        copy.close()
+        unfinished.replace(path)
+
+
+def tuples(rows: pd.DataFrame) -> Iterable[tuple[Any, ...]]:
+    return zip(*(rows[name].to_numpy().tolist() for name in rows.columns), strict=True)
+
+
+def listed(values: Iterable[Any]) -> str:
+    """A parameter for `IN (SELECT value FROM json_each(?))`, which has no limit on its length."""
+    return json.dumps(list(values), default=int)

@@ -1,0 +1,27 @@
+"""Failures that are worded for the person who runs the program."""
+
+
+class Refusal(Exception):
+    """Something cannot be done, and nothing was changed. The message names the cause in one line."""
+
+
+class BadFile(Refusal):
+    """A file is empty, broken, ambiguous or past a limit."""
+
+    state = "broken"
+
+
+class Held(Refusal):
+    """A snapshot drops so much that it waits for confirmation."""
+
+    state = "held"
+
+
+class Down(Refusal):
+    """A portal did not deliver a file."""
+
+    state = "down"
+
+
+class Unreachable(Down):
+    """A portal does not answer at all, so its other files are not worth asking for."""

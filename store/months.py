@@ -1,0 +1,64 @@
+"""Accounting months as ordinals, so that their differences are counts of months."""
+
+from dataclasses import dataclass
+from datetime import date
+
+FILING_MONTHS = 3  # Claims arrive up to 90 days late.
+REAL_VOLUME = 0.1  # Of a typical month's rows; less is a month barely begun, or a typing error.
+
+
+def month_of(year: int, month: int) -> int:
+    return year * 12 + month - 1
+
+
+def first_day(month: int) -> date:
+    return date(month // 12, month % 12 + 1, 1)
+
+
+def iso(month: int) -> str:
+    return f"{month // 12}-{month % 12 + 1:02}"
+
+
+def from_iso(text: str) -> int:
+    return month_of(int(text[:4]), int(text[5:7]))
+
+
+@dataclass(frozen=True)
+class Period:
+    first: int
+    last: int
+
+    @classmethod
+    def of_year(cls, year: int) -> "Period":
+        return cls(month_of(year, 1), month_of(year, 12))
+
+
+ALL_TIME = Period(month_of(1900, 1), month_of(2999, 12))
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """The months for which a house has data."""
+
+    months: tuple[int, ...]
+    solid: tuple[int, ...]  # Those with real volume.
+
+    @classmethod
+    def from_volume(cls, rows_by_month: dict[int, int]) -> "Calendar":
+        months = sorted(rows_by_month)
+        recent = sorted(rows_by_month[month] for month in months[-24:])
+        floor = REAL_VOLUME * recent[len(recent) * 3 // 4] if recent else 0
+        return cls(tuple(months), tuple(month for month in months if rows_by_month[month] >= floor))
+
+    @property
+    def newest(self) -> int:
+        return self.solid[-1] if self.solid else 0
+
+    @property
+    def complete(self) -> tuple[int, ...]:
+        return tuple(month for month in self.solid if month <= self.newest - FILING_MONTHS)
+
+    def latest(self, count: int) -> Period:
+        """The last `count` months with data, less stray rows filed under a far future month."""
+        months = [month for month in self.months if month <= self.newest + FILING_MONTHS][-count:]
+        return Period(months[0], months[-1]) if months else ALL_TIME

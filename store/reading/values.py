@@ -1,0 +1,136 @@
+"""Amounts, whole numbers and dates, in the spellings that portals and spreadsheets give them."""
+
+import re
+from collections.abc import Callable
+from datetime import date, timedelta
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from store.errors import BadFile
+from store.text import fold
+
+_SCIENTIFIC = r"-?\d(?:[.,]\d+)?[Ee]\+\d+"
+_MONTH_NAMES = {
+    name: number
+    for names in (
+        "jan fev mar abr mai jun jul ago set out nov dez",
+        "jan feb mar apr may jun jul aug sep oct nov dec",
+    )
+    for number, name in enumerate(names.split(), 1)
+}
+_CLOCK = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+
+def per_value(column: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
+    """Call `convert` once for each distinct value."""
+    places, distinct = pd.factorize(column)
+    converted = pd.Series([convert(value) for value in distinct.tolist()])
+    return converted.take(places).set_axis(column.index)
+
+
+def refuse(column: pd.Series, bad: pd.Series, problem: str) -> NoReturn:
+    row = bad.idxmax()
+    raise BadFile(f"row {row + 1}: the {str(column.name).replace('_', ' ')} {column[row][:40]!r} {problem}")
+
+
+def check_intact(column: pd.Series) -> None:
+    if (lost := column.str.fullmatch(_SCIENTIFIC)).any():
+        refuse(column, lost, "lost its digits in a spreadsheet; format the column as text, from the original")
+
+
+def identifiers(column: pd.Series) -> pd.Series:
+    """Ids without leading zeros, thousands separators or a trailing ".0". Zero means none."""
+    if not (column.str.isdigit() | (column == "")).all():
+        check_intact(column)
+        column = column.str.replace(r"^(\d[\d.,]*?)[.,]00?$", r"\1", regex=True)
+        grouped = column.str.fullmatch(r"\d{1,3}(?:[.,\s\xa0]\d{3})+")
+        column = column.mask(grouped, column.str.replace(r"\D", "", regex=True))
+    return column.str.lstrip("0")
+
+
+def whole_numbers(column: pd.Series, lowest: int, highest: int) -> pd.Series:
+    digits = identifiers(column)
+    numbers = per_value(digits, lambda text: int(text) if text.isdecimal() and len(text) < 10 else -len(text))
+    if (bad := ~numbers.between(lowest, highest)).any():
+        refuse(column, bad, f"is not a number from {lowest} to {highest}")
+    return numbers
+
+
+def months(year: pd.Series, month: pd.Series) -> pd.Series:
+    return whole_numbers(year, 1990, 2999) * 12 + whole_numbers(month, 1, 12) - 1
+
+
+def cents(column: pd.Series, *, blank_is_zero: bool = False) -> pd.Series:
+    """Amounts in cents. The column as a whole tells its decimal mark."""
+    text = column.mask(column == "", "0") if blank_is_zero else column
+    if not text.str.fullmatch(r"-?\d{1,11}(?:\.\d\d?)?").all():
+        text = _plain_amounts(text)
+    exact = text.astype("float64[pyarrow]").to_numpy(float) * 100
+    if (bad := pd.Series(np.abs(exact - exact.round()) > 0.01, column.index)).any():
+        refuse(column, bad, "has fractions of a cent, or a thousands separator that other rows contradict")
+    return pd.Series(exact.round().astype(np.int64), column.index)
+
+
+def _plain_amounts(column: pd.Series) -> pd.Series:
+    if column.str.fullmatch(r"-?\d{1,11}(?:,\d\d?)?").all():
+        return column.str.replace(",", ".")
+    check_intact(column)
+    text = column.str.replace("R?\\$|BRL|[\\s\xa0\u202f'’+]", "", regex=True).str.replace("−", "-")
+    text = text.str.replace(r"^\((.*)\)$", r"-\1", regex=True).str.replace(r"^(.+)-$", r"-\1", regex=True)
+    comma = text.str.contains(r",(?:\d\d?|\d{4,})$|\..*,|\..*\.")
+    dot = text.str.contains(r"\.(?:\d\d?|\d{4,})$|,.*\.|,.*,")
+    unsure = text.str.contains("[.,]") & ~comma & ~dot
+    if unsure.any() and comma.any() == dot.any():
+        refuse(column, unsure, "is ambiguous: its mark could part thousands or decimals")
+    comma |= unsure & bool(comma.any())
+    as_comma = text.str.fullmatch(r"-?(?:\d{0,11}|\d{1,3}(?:\.\d{3}){1,3})(?:,\d+)?")
+    as_dot = text.str.fullmatch(r"-?(?:\d{0,11}|\d{1,3}(?:,\d{3}){1,3})(?:\.\d+)?")
+    if (bad := ~as_comma.where(comma, as_dot) | ~text.str.contains(r"\d")).any():
+        refuse(column, bad, "is not an amount")
+    return text.str.replace(".", "").str.replace(",", ".").where(comma, text.str.replace(",", ""))
+
+
+def days(column: pd.Series, month: pd.Series | None = None) -> pd.Series:
+    """ISO dates, or "" for none. Day and month are told apart by the column, or else by `month`."""
+    if column.str.fullmatch(r"(?:\d{4}-[01]\d-[0-3]\d(?:[T ].*)?)?").all():
+        return column.str.slice(0, 10)
+    day_first = per_value(column, lambda text: day_of(text, day_first=True))
+    month_first = per_value(column, lambda text: day_of(text, day_first=False))
+    failures = [(reading == "") & (column != "") for reading in (day_first, month_first)]
+    merit = [-failed.sum() for failed in failures]
+    if merit[0] == merit[1] and (differ := day_first != month_first).any():
+        if month is not None:
+            expected = (month % 12 + 1).astype(str).str.zfill(2)
+            merit = [(reading.str.slice(5, 7) == expected).sum() for reading in (day_first, month_first)]
+        if merit[0] == merit[1]:
+            refuse(column, differ, "is ambiguous: day or month first? Save dates as YYYY-MM-DD")
+    choice = int(merit[1] > merit[0])
+    # A portal's rare typing error costs that row its date; more is a damaged column.
+    if failures[choice].mean() > 0.005:
+        refuse(column, failures[choice], "is not a date")
+    return (day_first, month_first)[choice]
+
+
+def day_of(text: str, *, day_first: bool) -> str:
+    text = _CLOCK.sub("", text)
+    words = re.findall(r"\d+|[a-z]+", fold(text))
+    named = [_MONTH_NAMES[word[:3]] for word in words if word[:3] in _MONTH_NAMES]
+    parts = [word for word in words if word.isdigit() and len(word) < 9]
+    try:
+        if re.fullmatch(r"\d{5}(?:[.,]\d+)?", text):
+            return (_SPREADSHEET_EPOCH + timedelta(int(text[:5]))).isoformat()
+        if re.fullmatch(r"\d{8}", text):
+            return date.fromisoformat(text).isoformat()
+        if named:
+            day, year = reversed(parts) if len(parts[0]) == 4 else parts
+            month = str(named[0])
+        elif len(parts[0]) == 4:
+            year, month, day = parts
+        else:
+            day, month, year = parts if day_first else (parts[1], parts[0], *parts[2:])
+        return date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day)).isoformat()
+    except (ValueError, IndexError):
+        return ""

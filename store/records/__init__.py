@@ -1,0 +1,1 @@
+"""`records.db`: public records, their history, cases and the event log."""

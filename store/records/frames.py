@@ -1,0 +1,98 @@
+"""Stored records as the frames that the analysis takes."""
+
+import pandas as pd
+
+from store.database import Db
+from store.months import Period
+from store.records import prices
+from store.records.aggregates import calendar, category_of
+
+_DOCUMENT = ["legislator", "code", "document"]
+
+
+def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
+    """Members' current rows, less doubtful figures. Each repayment is netted into the rows it repays.
+
+    `day` counts from 1970 (NaN for none), and `real` is `cents` at the prices of the newest month.
+    """
+    rows = db.frame(
+        """SELECT id, legislator, month, code, vendor, number, day, cents, face_cents, repaid_cents, document,
+            instalment, news_in
+        FROM expenses WHERE legislator IN (SELECT id FROM legislators WHERE house = ? AND is_member)
+            AND month BETWEEN ? AND ? AND removed_in IS NULL""",
+        [house, period.first, period.last],
+    )
+    texts = ["code", "number", "day", "document"]
+    rows = rows.astype({column: str if column in texts else int for column in rows.columns})
+    sql = "SELECT code, json_group_array(month) FROM house_totals WHERE house = ? AND is_doubtful GROUP BY code"
+    for code, months in db.pairs(sql, [house]).items():
+        rows = rows[~((rows["code"] == code) & rows["month"].isin(map(int, months.strip("[]").split(","))))]
+    rows = _net_of_repayments(rows).reset_index(drop=True)
+    places, days = pd.factorize(rows["day"])
+    dates = pd.to_datetime(days, format="%Y-%m-%d", errors="coerce").as_unit("s")
+    factors = prices.factors(db, rows["month"].unique().tolist(), calendar(db, house).newest)
+    return rows.drop(columns="repaid_cents").assign(
+        category=category_of(house, rows["code"]).astype("category"),
+        day=(dates - pd.Timestamp(0).as_unit("s")).days.to_numpy(float)[places],
+        real=rows["cents"] * rows["month"].map(factors),
+    )
+
+
+def _net_of_repayments(rows: pd.DataFrame) -> pd.DataFrame:
+    repayments = rows[rows["repaid_cents"] != 0]
+    owed = repayments.groupby(_DOCUMENT)["repaid_cents"].sum().to_dict()
+    is_original = rows["document"].isin(set(repayments["document"]) - {""}) & (rows["cents"] > 0)
+    cents = rows["cents"].copy()
+    for place, *document, amount in rows.loc[is_original, [*_DOCUMENT, "cents"]].itertuples():
+        taken = min(amount, owed.get(tuple(document), 0))
+        cents[place] -= taken
+        owed[tuple(document)] = owed.get(tuple(document), 0) - taken
+    # What no invoice absorbs stays as a credit in its own month.
+    for place, *document in repayments[_DOCUMENT].itertuples():
+        cents[place] -= owed.pop(tuple(document), 0)
+    return rows.assign(cents=cents)[cents != 0]
+
+
+def vendors(db: Db, house: str) -> pd.DataFrame:
+    """By id. `root` joins a company's branches; `elsewhere` counts its clients in other houses."""
+    table = db.frame("SELECT id, code, is_person, is_valid, name FROM vendors").set_index("id")
+    table = table.astype({"code": str, "name": str, "is_person": bool, "is_valid": bool})
+    roots = table["code"].where(table["is_person"], table["code"].str.slice(0, 8))
+    sums = db.frame(
+        """SELECT vendor AS id, min(month) AS first_month, count(DISTINCT legislator)
+            FILTER (WHERE legislator NOT IN (SELECT id FROM legislators WHERE house = ?)) AS elsewhere
+        FROM vendor_totals GROUP BY vendor""",
+        [house],
+    ).set_index("id")
+    return table.assign(root=pd.factorize(roots)[0] + 1).join(sums.astype(int), how="inner")
+
+
+def members(db: Db, house: str) -> pd.DataFrame:
+    sql = "SELECT id, code, party, state FROM legislators WHERE house = ? AND is_member"
+    return db.frame(sql, [house]).set_index("id")
+
+
+def legislatures(db: Db, house: str) -> list[int]:
+    sql = "SELECT DISTINCT legislature FROM roll_calls WHERE house = ? AND kind = 'nominal' ORDER BY 1"
+    return db.column(sql, [house])
+
+
+def roll_calls(db: Db, house: str, legislature: int) -> pd.DataFrame:
+    """The floor's nominal votes, by id. One without a title borrows that of another on its bill."""
+    table = db.frame(
+        """SELECT id, code, day, bill, title, question, government, news_in FROM roll_calls
+        WHERE house = ? AND legislature = ? AND kind = 'nominal' AND committee = '' ORDER BY day, time, code""",
+        [house, legislature],
+    ).set_index("id")
+    titles = table[(table["title"] != "") & (table["bill"] != "")].groupby("bill")["title"].last()
+    return table.assign(title=table["title"].where(table["title"] != "", table["bill"].map(titles)).fillna(""))
+
+
+def ballots(db: Db, house: str, legislature: int) -> pd.DataFrame:
+    """The yes (1) and no (-1) ballots of `roll_calls`, oldest first, with each voter's party that day."""
+    return db.frame(
+        """SELECT roll_call, legislator, vote, party FROM roll_calls JOIN ballots ON roll_call = id
+        WHERE house = ? AND legislature = ? AND kind = 'nominal' AND committee = '' AND vote IN (1, -1)
+        ORDER BY day, time""",
+        [house, legislature],
+    )
