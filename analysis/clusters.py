@@ -62,7 +62,9 @@ class PriceClusters:
 
     def _inertia(self, bounds: list[int]) -> float:
         sums = self._sums[bounds].tolist()
-        between = sum((sums[i + 1] - sums[i]) ** 2 / (bounds[i + 1] - bounds[i]) for i in range(len(sums) - 1))
+        between = sum(
+            (sums[i + 1] - sums[i]) ** 2 / (bounds[i + 1] - bounds[i]) for i in range(len(sums) - 1)
+        )
         return max(self._total - float(between), 0.0)
 
     def _partition(self, k: int) -> list[int]:
@@ -134,7 +136,11 @@ class PriceClusters:
             above = count - first
             is_shared = above >= max(4, 0.01 * count) and len(set(by_price[first:].tolist())) >= 3
             if is_shared or above >= max(7, 0.25 * count):
-                return float(self.amounts_[end - 1])
+                # Among thousands of bills, a lone one may not be worth a cluster, and join the top one.
+                tier = self.values_[first:end]
+                low, middle, high = (tier[int(share * (len(tier) - 1))] for share in (0.16, 0.5, 0.84))
+                reach = middle + 3 * max((high - low) / 2, TIGHT_SPREAD * (1 if self.log else middle))
+                return float(self.amounts_[first + np.searchsorted(tier, reach, "right") - 1])
         return float(self.amounts_[-1])
 
     def silhouette(self) -> float:

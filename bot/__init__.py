@@ -1,1 +1,1 @@
-
+"""Settings, the CLI, scheduled jobs, commands, wording and the front ends."""

@@ -93,6 +93,9 @@ class Db(Database):
         stored = self.value("SELECT value FROM notes WHERE key = ?", [key])
         return default if stored is None else json.loads(stored)
 
+    def integrity(self) -> str:
+        return str(self.value("PRAGMA quick_check(1)"))
+
     def copy_to(self, path: Path) -> None:
         """A consistent copy, even while another process writes."""
         unfinished = path.with_suffix(".part")

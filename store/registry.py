@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,6 +98,10 @@ def entries(db: Db) -> dict[str, dict[str, Any]]:
     return {cnpj: json.loads(entry) for cnpj, entry in found.items()}
 
 
+def count(db: Db) -> int:
+    return int(db.value("SELECT count(entry) FROM companies"))
+
+
 def is_due(db: Db, cnpj: str, now: float) -> bool:
     sql = "SELECT asked_at + iif(entry IS NULL, ?, ?) FROM companies WHERE cnpj = ?"
     return now >= (db.value(sql, [KEEP_UNKNOWN, KEEP_FOUND, cnpj]) or 0)
@@ -131,3 +136,8 @@ def refresh(db: Db, portals: "Portals", cnpj: str, now: float) -> bool:
         [cnpj, now, entry],
     )
     return True
+
+
+def digest(db: Db) -> int:
+    """Changes when any entry does."""
+    return zlib.crc32(json.dumps(entries(db)).encode())

@@ -17,7 +17,9 @@ class ClassicalCA:
         """Rows and columns must not be empty. Factors have mean 0 and variance 1 under the margins."""
         joint = table / table.sum()
         rows, columns = np.sqrt(joint.sum(axis=1))[:, None], np.sqrt(joint.sum(axis=0))[:, None]
-        left, singular, right = np.linalg.svd(joint / rows / columns.T - rows * columns.T, full_matrices=False)
+        left, singular, right = np.linalg.svd(
+            joint / rows / columns.T - rows * columns.T, full_matrices=False
+        )
         kept = min(self.n_components, min(table.shape) - 1)
         self.correlations_ = singular[:kept]
         self.row_factors_ = left[:, :kept] / rows
@@ -36,7 +38,9 @@ class BinnedCA:
 
     def fit(self, bills: pd.DataFrame) -> Self:
         levels = np.linspace(0, 1, self.bins + 1)[1:-1]
-        self.edges_ = {name: np.unique(values.quantile(levels)) for name, values in bills.groupby("category")["real"]}
+        self.edges_ = {
+            name: np.unique(values.quantile(levels)) for name, values in bills.groupby("category")["real"]
+        }
         table = pd.crosstab(self._cells(bills), bills["legislator"].to_numpy())
         fitted = ClassicalCA(self.n_components).fit(table.to_numpy(float))
         self.f_ = pd.DataFrame(fitted.row_factors_, table.index)

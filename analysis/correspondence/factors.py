@@ -36,9 +36,9 @@ class Factors:
     correlations: Array
 
     def to_plain(self) -> dict[str, Any]:
-        return {name: np.round(value, 6).tolist() for name, value in vars(self).items() if name != "categories"} | {
-            "categories": self.categories
-        }
+        return {
+            name: np.round(value, 6).tolist() for name, value in vars(self).items() if name != "categories"
+        } | {"categories": self.categories}
 
     @classmethod
     def from_plain(cls, plain: Any) -> "Factors | None":
@@ -93,7 +93,9 @@ class Factors:
             mass, columns = self.mass[codes == code], np.column_stack([np.exp(logs), self.f])[codes == code]
             slices = ((mass.cumsum() - mass / 2) / (mass.sum() + 1e-12) * stops).astype(int)
             if mass.sum() > 0:
-                means = [np.average(columns[slices == at], 0, mass[slices == at] + 1e-12) for at in set(slices)]
+                means = [
+                    np.average(columns[slices == at], 0, mass[slices == at] + 1e-12) for at in set(slices)
+                ]
                 paths[name] = np.array(sorted(means, key=lambda mean: mean[0]))
         return paths
 

@@ -35,13 +35,18 @@ class NeuralCA:
         xs, ys, places = _tensor(x), _tensor(y), torch.tensor(pairs)
         with torch.random.fork_rng():
             torch.manual_seed(self.random_state)
-            self.f_net_, self.g_net_ = self._net(x.shape[1], self.f_layers), self._net(y.shape[1], self.g_layers)
+            self.f_net_, self.g_net_ = (
+                self._net(x.shape[1], self.f_layers),
+                self._net(y.shape[1], self.g_layers),
+            )
             parameters = [*self.f_net_.parameters(), *self.g_net_.parameters()]
             make = torch.optim.Adam if self.optimizer == "adam" else torch.optim.SGD
             optimizer = make(parameters, lr=self.learning_rate)
             for x_batch, y_batch, joint, x_margin, y_margin in self._batches(xs, ys, places, shares.float()):
                 optimizer.zero_grad()
-                torch.autograd.backward(_loss(self.f_net_(x_batch), self.g_net_(y_batch), joint, x_margin, y_margin))
+                torch.autograd.backward(
+                    _loss(self.f_net_(x_batch), self.g_net_(y_batch), joint, x_margin, y_margin)
+                )
                 optimizer.step()
         self._whiten(_outputs(self.f_net_, x), _outputs(self.g_net_, y), places, shares)
         return self
@@ -53,7 +58,9 @@ class NeuralCA:
 
     def _batches(self, x: Tensor, y: Tensor, pairs: Tensor, shares: Tensor) -> Iterator[tuple[Tensor, ...]]:
         if self.batch_size is None:
-            joint = torch.zeros(len(x), len(y)).index_put_((pairs[:, 0], pairs[:, 1]), shares, accumulate=True)
+            joint = torch.zeros(len(x), len(y)).index_put_(
+                (pairs[:, 0], pairs[:, 1]), shares, accumulate=True
+            )
             yield from [(x, y, joint, joint.sum(1), joint.sum(0))] * self.epochs
             return
         for _ in range(self.epochs):
@@ -70,7 +77,9 @@ class NeuralCA:
             means.append(margin @ outputs)
             variances, axes = torch.linalg.eigh(_covariance(outputs - means[-1], margin))
             # A direction without variance is dropped, not blown up.
-            whiteners.append(axes * torch.where(variances > 1e-9 * variances.max(), variances, torch.inf).rsqrt())
+            whiteners.append(
+                axes * torch.where(variances > 1e-9 * variances.max(), variances, torch.inf).rsqrt()
+            )
         cross = ((f - means[0]) @ whiteners[0]).T @ (joint @ ((g - means[1]) @ whiteners[1]))
         left, singular, right = torch.linalg.svd(cross)
         self.correlations_ = singular.numpy()

@@ -75,7 +75,9 @@ class SpendingCA:
     def factors(self) -> Factors:
         """Needs `collapse`."""
         legislators, correlations = self.legislators_.to_numpy(), self.network_.correlations_
-        return Factors(list(self.categories_), self._x_values, self._mass, self.f_, legislators, self.g_, correlations)
+        return Factors(
+            list(self.categories_), self._x_values, self._mass, self.f_, legislators, self.g_, correlations
+        )
 
 
 def profile_model(random_state: int = 0) -> SpendingCA:

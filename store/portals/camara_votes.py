@@ -120,7 +120,13 @@ _DATASETS = [
         "votacoes",
         "votosoutros",
         Columns(
-            {"code": "id", "date": "data", "time": "dataHoraRegistro", "body": "siglaOrgao", "passed": "aprovacao"}
+            {
+                "code": "id",
+                "date": "data",
+                "time": "dataHoraRegistro",
+                "body": "siglaOrgao",
+                "passed": "aprovacao",
+            }
             | {"yes": "votosSim", "no": "votosNao", "others": "votosOutros", "question": "descricao"}
         ),
         _store_votes,

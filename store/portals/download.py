@@ -97,12 +97,16 @@ class Portals:
                 chunks.append(chunk)
                 size += len(chunk)
                 check_size(size, "the download")
-                if time.monotonic() > min(deadline, started + GRACE_SECONDS + size / SLOWEST_BYTES_PER_SECOND):
+                if time.monotonic() > min(
+                    deadline, started + GRACE_SECONDS + size / SLOWEST_BYTES_PER_SECOND
+                ):
                     raise Down(f"the download of {address} was too slow, and was given up at {size:,} bytes")
             modified = response.headers.get("Last-Modified", "")
             # A file rewritten within the second of its download would keep the same date.
             is_settled = modified != response.headers.get("Date")
-            return Download(b"".join(chunks), response.headers.get("ETag", ""), modified if is_settled else "")
+            return Download(
+                b"".join(chunks), response.headers.get("ETag", ""), modified if is_settled else ""
+            )
 
 
 def _should_retry(error: Exception) -> bool | float:

@@ -35,7 +35,9 @@ def read(content: bytes) -> dict[int, float]:
     if not numbers or (table["date"] == "").any():
         raise BadFile("this is neither SIDRA's table 1737 nor the Banco Central's series 433")
     firsts = days(table["date"].str.replace(r"^01/(\d\d)/(\d{4})$", r"\2-\1-01", regex=True))
-    changes = dict(sorted(zip([month_of(int(day[:4]), int(day[5:7])) for day in firsts], numbers, strict=True)))
+    changes = dict(
+        sorted(zip([month_of(int(day[:4]), int(day[5:7])) for day in firsts], numbers, strict=True))
+    )
     if len(changes) != max(changes) - min(changes) + 1:
         raise BadFile("the monthly changes skip a month, so they cannot be chained")
     levels = accumulate(changes.values(), lambda level, change: level * (1 + change / 100), initial=1.0)

@@ -134,7 +134,9 @@ class Poll:
             return unchanged if feed.changed_at else absent
         parts = parsedate(download.modified)
         file = File.of(unpack(download.content), url, "{:04}-{:02}-{:02}".format(*parts) if parts else "")
-        current = replace(unchanged, url=url, etag=download.etag, modified=download.modified, digest=file.digest)
+        current = replace(
+            unchanged, url=url, etag=download.etag, modified=download.modified, digest=file.digest
+        )
         nothing = replace(current, state=absent.state, detail=absent.detail, polled_at=None)
         if file.digest == feed.digest:
             return current if feed.changed_at else nothing

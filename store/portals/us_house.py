@@ -62,7 +62,9 @@ def read(content: bytes) -> Roll | None:
     except ValueError as error:
         raise BadFile("the roll call lacks its date, number or congress") from error
     # The outgoing Congress can still vote on the first days of January.
-    year = 1787 + 2 * congress + (field("session") == "2nd") if field("session") in ("1st", "2nd") else day.year
+    year = (
+        1787 + 2 * congress + (field("session") == "2nd") if field("session") in ("1st", "2nd") else day.year
+    )
     code = f"{year}-{number}"
     month = month_of(day.year, day.month)
     cast = [(code, month, *_ballot(entry)) for entry in root.iterfind("vote-data/recorded-vote")]
@@ -168,7 +170,9 @@ class UsHouse:
 
     def probe(self, portals: "Portals", years: Sequence[int]) -> str:
         url = URL.format(year=min(years), number=1)
-        return probe_first(portals, [url], lambda content: len(roll.ballots) if (roll := read(content)) else 0)
+        return probe_first(
+            portals, [url], lambda content: len(roll.ballots) if (roll := read(content)) else 0
+        )
 
 
 SOURCE = UsHouse()

@@ -108,7 +108,9 @@ def _from_csv(text: str, columns: Columns) -> pd.DataFrame:
         table = arrow_csv.read_csv(
             body,
             arrow_csv.ReadOptions(column_names=[str(place) for place in range(width)]),
-            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=True, invalid_row_handler=skip_if_blank),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, invalid_row_handler=skip_if_blank
+            ),
             arrow_csv.ConvertOptions(
                 check_utf8=False,
                 include_columns=[str(place) for place in found.values()],
@@ -161,7 +163,9 @@ def _xml_records(text: str, record: str) -> Iterator[Mapping[str, Any]]:
     source = io.BytesIO(text.strip().encode())
     tags = [f"{{*}}{spelling}" for spelling in (record, record.title(), record.upper())]
     try:
-        for count, (_, element) in enumerate(etree.iterparse(source, tag=tags, encoding="utf-8", **_SAFE_XML)):
+        for count, (_, element) in enumerate(
+            etree.iterparse(source, tag=tags, encoding="utf-8", **_SAFE_XML)
+        ):
             if count == 0:
                 _refuse_entities(element)
             if len(element):  # ALESP has a field called Deputado, too.

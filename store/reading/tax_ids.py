@@ -50,7 +50,9 @@ def classify(column: pd.Series) -> pd.DataFrame:
     zeros_lost = not ids.str.match(r"0\d{10}").any()
     like_company = (as_cnpj.str.slice(8, 12) <= f"{_HIGHEST_USUAL_BRANCH:04}") | (length <= 6)
     short_company = fits_cnpj & (~fits_cpf | like_company) & (zeros_lost | (length != 11))
-    is_person = ((length <= 11) & ~short_company) | (fits_cpf & ~fits_cnpj) | ids.str.contains("*", regex=False)
+    is_person = (
+        ((length <= 11) & ~short_company) | (fits_cpf & ~fits_cnpj) | ids.str.contains("*", regex=False)
+    )
     tax_id = as_cpf.where(is_person, as_cnpj).mask(ids.str.contains("*", regex=False), ids)
     is_valid = (fits_cpf | ids.str.contains("*", regex=False)).where(is_person, fits_cnpj)
     is_none = as_cnpj.str.fullmatch(_PLACEHOLDER) | ids.str.fullmatch(_PLACEHOLDER) | (length > 14)

@@ -44,7 +44,9 @@ def rewrite(db: Db, house: str, year: int, rows: pd.DataFrame) -> None:
 
     by_code = by_code.merge(of_house[["month", "code", "is_doubtful"]])
     by_code["doubtful_rows"] = by_code["rows"] * by_code["is_doubtful"]
-    both = pd.concat([by_code.assign(category=category_of(house, by_code["code"])), by_code.assign(category="")])
+    both = pd.concat(
+        [by_code.assign(category=category_of(house, by_code["code"])), by_code.assign(category="")]
+    )
     summed = ["cents", "repaid_cents", "rows", "doubtful_rows"]
     totals = both.groupby(["category", "month", "legislator"], as_index=False)[summed].sum()
     db.append("totals", totals.assign(house=house, year=year))

@@ -59,7 +59,9 @@ def replace(
     stored = db.frame("SELECT * FROM ballots WHERE roll_call IN (SELECT value FROM json_each(?))", [scope])
     both = rows.merge(stored.astype(rows.dtypes), "outer", key, suffixes=("", "_was"), indicator="side")
     added, removed = both["side"] == "left_only", both["side"] == "right_only"
-    edited = (both["side"] == "both") & ((both["vote"] != both["vote_was"]) | (both["party"] != both["party_was"]))
+    edited = (both["side"] == "both") & (
+        (both["vote"] != both["vote_was"]) | (both["party"] != both["party_was"])
+    )
     tally = Tally(int(added.sum()), int(edited.sum()), int(removed.sum()))
     held = db.value("SELECT total(ballots) FROM roll_calls WHERE house = ? AND year = ?", [house, year])
     # One vacated roll call empties over 400 ballots, and is no sign of a broken file.
@@ -69,7 +71,9 @@ def replace(
     if tally == Tally():
         return tally
     tick = snapshots.record(db, source, year, receipt, tally)
-    db.conn.executemany("DELETE FROM ballots WHERE roll_call = ? AND legislator = ?", tuples(both.loc[removed, key]))
+    db.conn.executemany(
+        "DELETE FROM ballots WHERE roll_call = ? AND legislator = ?", tuples(both.loc[removed, key])
+    )
     db.append(
         "ballots",
         both.loc[added | edited, rows.columns].astype({"vote": int}),

@@ -35,6 +35,4 @@ def of_source(db: Db, source: str) -> list[Feed]:
 
 def save(db: Db, feed: Feed) -> None:
     names = list(vars(feed))
-    db.execute(
-        f"INSERT OR REPLACE INTO feeds ({', '.join(names)}) VALUES (:{', :'.join(names)})", vars(feed)
-    )
+    db.execute(f"INSERT OR REPLACE INTO feeds ({', '.join(names)}) VALUES (:{', :'.join(names)})", vars(feed))

@@ -24,7 +24,9 @@ def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
     )
     texts = ["code", "number", "day", "document"]
     rows = rows.astype({column: str if column in texts else int for column in rows.columns})
-    sql = "SELECT code, json_group_array(month) FROM house_totals WHERE house = ? AND is_doubtful GROUP BY code"
+    sql = (
+        "SELECT code, json_group_array(month) FROM house_totals WHERE house = ? AND is_doubtful GROUP BY code"
+    )
     for code, months in db.pairs(sql, [house]).items():
         rows = rows[~((rows["code"] == code) & rows["month"].isin(map(int, months.strip("[]").split(","))))]
     rows = _net_of_repayments(rows).reset_index(drop=True)
@@ -85,7 +87,9 @@ def roll_calls(db: Db, house: str, legislature: int) -> pd.DataFrame:
         [house, legislature],
     ).set_index("id")
     titles = table[(table["title"] != "") & (table["bill"] != "")].groupby("bill")["title"].last()
-    return table.assign(title=table["title"].where(table["title"] != "", table["bill"].map(titles)).fillna(""))
+    return table.assign(
+        title=table["title"].where(table["title"] != "", table["bill"].map(titles)).fillna("")
+    )
 
 
 def ballots(db: Db, house: str, legislature: int) -> pd.DataFrame:

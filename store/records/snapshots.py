@@ -84,7 +84,8 @@ def apply(db: Db, house: str, year: int, sheet: Sheet, identity: Identity, recei
         )[_STORED]
         stored = _stored_rows(db, house, year)
         layout = db.value(
-            "SELECT layout FROM snapshots WHERE source = ? AND year = ? ORDER BY id DESC LIMIT 1", [house, year]
+            "SELECT layout FROM snapshots WHERE source = ? AND year = ? ORDER BY id DESC LIMIT 1",
+            [house, year],
         )
         new_layout = layout not in (None, sheet.layout)
         found = diff(stored, rows, identity, new_layout=new_layout)
@@ -162,7 +163,8 @@ def _amend(db: Db, tick: int, stored: pd.DataFrame, found: Diff, oldest_news: in
         tuples(rewritten.assign(id=rewritten.index)),
     )
     db.conn.executemany(
-        "UPDATE expenses SET removed_in = ? WHERE id = ?", [(tick, row) for row in found.removed.index.tolist()]
+        "UPDATE expenses SET removed_in = ? WHERE id = ?",
+        [(tick, row) for row in found.removed.index.tolist()],
     )
     _log(db, tick, "removed", found.removed)
     _log(db, tick, "edited", found.edited, stored)
@@ -185,7 +187,9 @@ def _log(db: Db, tick: int, kind: str, rows: pd.DataFrame, stored: pd.DataFrame 
             json.dumps({name: [old[name], new[name]] for name in CONTENT if old[name] != new[name]})
             for old, new in zip(olds, news, strict=True)
         ]
-    db.append("changes", rows[["legislator"]].assign(snapshot=tick, expense=rows.index, kind=kind, fields=fields))
+    db.append(
+        "changes", rows[["legislator"]].assign(snapshot=tick, expense=rows.index, kind=kind, fields=fields)
+    )
 
 
 def _note_arrivals(db: Db, tick: int, rows: pd.DataFrame) -> None:

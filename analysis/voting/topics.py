@@ -1,0 +1,102 @@
+"""Topic models in which a member is a document and each (roll call, vote) is a word."""
+
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+import tomotopy
+
+from analysis.clusters import Array
+
+BURN_IN = 25
+STEADY_SWEEPS = 10
+MOST_SWEEPS = 500
+
+
+def word_counts(matrix: pd.DataFrame) -> pd.DataFrame:
+    """Members by (vote, roll call). An absence is no word."""
+    words = pd.concat({1: matrix == 1, -1: matrix == -1}, axis=1)
+    return words.loc[:, words.any()]
+
+
+@dataclass
+class VoteTopics:
+    """LDA by Gibbs sampling, or pLSI by EM.
+
+    Both stop by the paper's rule: after the burn-in, every topic's cosine with its previous self
+    stays above `threshold` for ten sweeps.
+    """
+
+    n_topics: int = 2
+    method: Literal["lda", "plsi"] = "lda"
+    threshold: float = 0.9
+    random_state: int = 0
+
+    def fit(self, matrix: pd.DataFrame) -> Self:
+        words = word_counts(matrix)
+        sampler = (_Gibbs if self.method == "lda" else _Plsi)(
+            words.to_numpy(), self.n_topics, self.random_state
+        )
+        topics, steady, self.sweeps_ = sampler.sweep(BURN_IN), 0, BURN_IN
+        while steady < STEADY_SWEEPS and self.sweeps_ < MOST_SWEEPS:
+            previous, topics = topics, sampler.sweep(1)
+            norms = np.linalg.norm(previous, axis=1) * np.linalg.norm(topics, axis=1)
+            steady = steady + 1 if ((previous * topics).sum(axis=1) / norms).min() > self.threshold else 0
+            self.sweeps_ += 1
+        mixtures = sampler.mixtures()
+        order = np.argsort(-mixtures.mean(axis=0), kind="stable")
+        self.mixtures_ = pd.DataFrame(mixtures[:, order], matrix.index)
+        self.topics_ = pd.DataFrame(topics[order], columns=words.columns[sampler.vocabulary])
+        return self
+
+    def likeliest_votes(self, count: int, contested: pd.Index) -> list[list[tuple[int, int]]]:
+        """Each topic's (vote, roll call) words. Unanimous votes lead every topic, so only `contested` count."""
+        topics = self.topics_.loc[:, self.topics_.columns.isin(contested, level=1)]
+        return [topic.nlargest(count).index.tolist() for _, topic in topics.iterrows()]
+
+
+class _Gibbs:
+    def __init__(self, counts: Array, topics: int, seed: int) -> None:
+        self.model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.1, seed=seed)
+        self.model.optim_interval = 0
+        names = np.array([str(word) for word in range(counts.shape[1])], object)
+        for member in counts:
+            self.model.add_doc(names[member].tolist())
+        self.model.train(0, workers=1)
+        self.vocabulary = [int(word) for word in self.model.used_vocabs]
+
+    def sweep(self, count: int) -> Array:
+        self.model.train(count, workers=1)  # More workers would not be repeatable.
+        return np.array([self.model.get_topic_word_dist(topic) for topic in range(self.model.k)], float)
+
+    def mixtures(self) -> Array:
+        return np.array([document.get_topic_dist() for document in self.model.docs], float)
+
+
+class _Plsi:
+    def __init__(self, counts: Array, topics: int, seed: int) -> None:
+        random = np.random.default_rng(seed)
+        self.counts, self.vocabulary = counts, list(range(counts.shape[1]))
+        self.shares = random.dirichlet(np.ones(topics), len(counts))
+        self.topics = random.dirichlet(np.ones(counts.shape[1]), topics)
+
+    def sweep(self, count: int) -> Array:
+        for _ in range(count):
+            ratio = self.counts / (self.shares @ self.topics + 1e-30)
+            shares, topics = self.shares * (ratio @ self.topics.T), self.topics * (self.shares.T @ ratio)
+            self.shares, self.topics = (
+                table / table.sum(axis=1, keepdims=True) for table in (shares, topics)
+            )
+        return self.topics
+
+    def mixtures(self) -> Array:
+        return self.shares
+
+
+def polarisation(party_mixtures: pd.DataFrame, sizes: pd.Series) -> float:
+    """How little two members of different parties share their topics, from 0 to 1, by party averages."""
+    mixtures, seats = party_mixtures.to_numpy(), sizes[party_mixtures.index].to_numpy(float)
+    pairs = np.outer(seats, seats) * (1 - np.eye(len(seats)))
+    apart = np.abs(mixtures[:, None] - mixtures).sum(axis=2) / 2
+    return float((apart * pairs).sum() / max(pairs.sum(), 1))

@@ -1,0 +1,120 @@
+"""Plant schemes into real files, and report the share found among the top cases.
+
+python -m benchmarks.detection DATA_DIR [--seeds 1 2 3]
+"""
+
+import argparse
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.ensemble import IsolationForest
+
+from analysis import cases, signals
+from analysis.clusters import MIN_BILLS, RECIPES, PriceClusters
+from benchmarks.schemes import Planter
+from bot.jobs.ledger import read_ledger
+from bot.jobs.models import current_factors
+from store.portals import SOURCES
+from store.reading.files import decode, read_file
+from store.records import snapshots
+from store.records.schema import open_records
+
+# The house, its file, how many schemes, and the two depths of the list. Smaller houses get fewer of each.
+FILES = {
+    "camara 2017": ("camara", "www.camara.leg.br/cotas/Ano-2017.csv.zip", 84, (150, 300)),
+    "camara 2022": ("camara", "www.camara.leg.br/cotas/Ano-2022.csv.zip", 84, (150, 300)),
+    "senado 2020": (
+        "senado",
+        "www.senado.leg.br/transparencia/LAI/verba/despesa_ceaps_2020.csv",
+        24,
+        (50, 100),
+    ),
+    "alesp 2020": (
+        "alesp",
+        "www.al.sp.gov.br/repositorioDados/deputados/despesas_gabinetes_2020.xml",
+        24,
+        (50, 100),
+    ),
+}
+
+
+def our_cases(ledger):
+    findings, failures = signals.detect(ledger)
+    assert not failures, failures
+    return [list(case.rows) for case in cases.rank(findings, ledger.office_months.sum())]
+
+
+def paper_rule(ledger):
+    flagged = []
+    for _, bills in ledger.bills[ledger.bills["vendor"] != 0].groupby("vendor"):
+        if len(bills) >= MIN_BILLS:
+            clusters = PriceClusters(**RECIPES["paper"] | {"start": "exact"}).fit(bills["real"].to_numpy())
+            flagged.append(bills[clusters.percentile_anomalies()[1]])
+    return [[row] for row in pd.concat(flagged).sort_values("real", ascending=False)["id"]]
+
+
+def isolation_forest(ledger):
+    bills = ledger.bills.assign(log=np.log(ledger.bills["real"]))
+    peers = [bills.groupby(key, observed=True)["log"] for key in ("category", "vendor", "legislator")]
+    features = np.column_stack([bills["log"], *(bills["log"] - group.transform("median") for group in peers)])
+    scores = IsolationForest(random_state=0).fit(features).score_samples(features)
+    return [[row] for row in bills["id"].to_numpy()[scores.argsort()[:1000]]]
+
+
+def largest_first(ledger):
+    return [[row] for row in ledger.bills.nlargest(1000, "cents")["id"]]
+
+
+METHODS = {"ours": our_cases, "paper": paper_rule, "forest": isolation_forest, "largest": largest_first}
+
+
+def planted_ledger(house, sheet, count, seed):
+    """The ledger, and the scheme of each planted row."""
+    added = Planter(house, sheet.rows, seed).plant(count)
+    rows = pd.concat([sheet.rows.assign(route=""), added], ignore_index=True)
+    with tempfile.TemporaryDirectory() as folder:
+        db = open_records(Path(folder, "records.db"))
+        receipt = snapshots.Receipt("", 0, is_history=True)
+        snapshots.apply(db, house, 0, replace(sheet, rows=rows), SOURCES[house].identity, receipt)
+        ledger = read_ledger(db, house)
+        ledger.factors, _ = current_factors(db, house, ledger)
+        return ledger, db.pairs("SELECT id, route FROM expenses WHERE route != ''")
+
+
+def ranks(listing, schemes):
+    """The place of the first case that cites a row of each scheme."""
+    places = dict.fromkeys(schemes.values(), np.inf)
+    for place, rows in enumerate(listing, 1):
+        for scheme in {schemes[row] for row in rows if row in schemes and len(rows) <= 40}:
+            places[scheme] = min(places[scheme], place)
+    return places
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--seeds", type=int, nargs="+", default=np.random.randint(10**6, size=5).tolist())
+    options = parser.parse_args()
+    print("seeds", *options.seeds)
+    for name, (house, path, count, (near, far)) in FILES.items():
+        sheet = SOURCES[house].read(decode(read_file(options.data / "mirror" / path)))
+        trials = []
+        for seed in options.seeds:
+            ledger, schemes = planted_ledger(house, sheet, count, seed)
+            trials.append(
+                pd.DataFrame({method: ranks(run(ledger), schemes) for method, run in METHODS.items()})
+            )
+        places = pd.concat(trials)
+        found = pd.concat(
+            [(places[["ours"]] <= near).add_suffix(f"@{near}"), (places <= far).add_suffix(f"@{far}")], axis=1
+        )
+        table = found.groupby(found.index.str.split().str[0]).mean()
+        table.loc["all"] = found.mean()
+        print(f"\n{name}\n{(table * 100).round().astype(int).to_string()}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,309 @@
+"""The `caramelo` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
+
+import gc
+import json
+import logging
+import os
+import sqlite3
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.logs import redact, start_logging
+from store.errors import Refusal
+
+if TYPE_CHECKING:
+    from bot.home import Home
+    from store.portals.polling import Outcome
+
+app = typer.Typer(
+    help="A Telegram watchdog over legislators' expenses and votes.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+AcceptRemovals = Annotated[bool, typer.Option("--accept-removals", help="Apply a file that drops many rows.")]
+House = Annotated[str, typer.Option(help="camara, senado, alesp or us-house.")]
+Year = Annotated[int | None, typer.Option(min=1990, max=2999)]
+Table = StrEnum("Table", ["expenses", "cases", "changes", "legislators", "positions"])
+Paper = StrEnum("Paper", ["ca", "clusters", "votes"])
+Language = StrEnum("Language", ["pt", "en"])
+_token = ""
+
+
+def _home(level: int = logging.WARNING) -> "Home":
+    global _token
+    # Collecting garbage while the libraries load would take a tenth of a short command's time.
+    gc.disable()
+    from bot.home import Home
+    from bot.settings import load_settings
+
+    gc.freeze()
+    gc.enable()
+    settings = load_settings()
+    _token = settings.token
+    start_logging(_token, level)
+    return Home(settings)
+
+
+@contextmanager
+def _progress(what: str) -> Iterator[None]:
+    if not sys.stderr.isatty():
+        yield
+        return
+    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+
+    with Progress(
+        SpinnerColumn(), what, TimeElapsedColumn(), transient=True, disable=not sys.stdout.isatty()
+    ) as progress:
+        progress.add_task(what)
+        yield
+
+
+@contextmanager
+def _writing(home: "Home", what: str) -> Iterator[None]:
+    lock = home.writer_lock()
+    with _progress("Waiting for the running poll or rescoring"):
+        lock.acquire()
+    try:
+        with _progress(what):
+            yield
+    finally:
+        lock.release()
+
+
+def _report(outcomes: Iterable["Outcome"]) -> list["Outcome"]:
+    seen = []
+    for outcome in outcomes:
+        seen.append(outcome)
+        if not outcome.is_fault:
+            print(outcome)
+    return seen
+
+
+def _check_house(house: str) -> None:
+    from store.facts import HOUSES
+
+    if house not in ("", *HOUSES):
+        raise Refusal(f"the house {house!r} is none of {', '.join(HOUSES)}")
+
+
+@app.command()
+def run() -> None:
+    """Run the watchdog: the scheduler and the chat, until stopped."""
+    from bot import watchdog
+
+    watchdog.run(_home(logging.INFO))
+
+
+@app.command()
+def demo(seed: int = 1) -> None:
+    """See it work on a made-up parliament. Needs no network and no token."""
+    from bot.demo.tour import tour
+
+    start_logging("", logging.WARNING)
+    tour(seed)
+
+
+@app.command()
+def poll(accept_removals: AcceptRemovals = False) -> None:
+    """Poll every source once."""
+    home = _home()
+    from bot.jobs import polling
+
+    with _writing(home, "Polling"):
+        outcomes = _report(polling.poll_sources(home, time.time(), accept_removals=accept_removals))
+        _report(polling.look_up_vendors(home, time.time()))
+    if faults := [outcome for outcome in outcomes if outcome.is_fault]:
+        causes = {outcome.detail: outcome for outcome in reversed(faults)}
+        lost = polling.reached_nothing(outcomes)
+        raise Refusal(
+            f"{faults[0]}; {polling.NO_PORTAL}" if lost else "; ".join(map(str, reversed(causes.values())))
+        )
+
+
+@app.command()
+def score() -> None:
+    """Rescore the stored records once."""
+    home = _home()
+    from bot import health
+    from bot.jobs import scoring
+
+    with _writing(home, "Scoring"):
+        print("\n".join(scoring.score(home, time.time(), force=True)) or "nothing to score")
+    if failures := {step: cause for step, cause in health.job_failures(home).items() if step != "worker"}:
+        raise Refusal("; ".join(f"{step} failed: {cause}" for step, cause in failures.items()))
+
+
+@app.command("import")
+def import_files(
+    source: str,
+    files: list[Path],
+    replace: Annotated[bool, typer.Option("--replace", help="Put a file in place of a polled year.")] = False,
+    accept_removals: AcceptRemovals = False,
+) -> None:
+    """Load a source's files, or folders of them, from disk."""
+    home = _home()
+    from store.portals import SOURCES
+    from store.portals.polling import Import
+
+    if source not in SOURCES:
+        raise Refusal(f"the source {source!r} is none of {', '.join(SOURCES)}")
+    paths = []
+    for path in files:
+        found = sorted(inner for inner in path.rglob("[!.]*") if inner.is_file()) if path.is_dir() else [path]
+        if not found or not path.exists():
+            raise Refusal(f"{path}: {'the folder holds no files' if path.exists() else 'no such file'}")
+        paths += found
+    with _writing(home, "Importing"):
+        _report(SOURCES[source].load(Import(home.records, time.time(), replace, accept_removals), paths))
+
+
+@app.command()
+def ask(command: list[str]) -> None:
+    """Answer one chat command, such as "/gastos NAME"."""
+    home = _home()
+    from bot.terminal import Terminal
+
+    Terminal(home).ask(" ".join(command))
+
+
+@app.command()
+def chat() -> None:
+    """Chat in the terminal."""
+    home = _home()
+    from bot.terminal import Terminal
+
+    Terminal(home, numbered=True).converse()
+
+
+@app.command()
+def status(
+    as_json: AsJson = False, check: Annotated[bool, typer.Option("--check", help="Fail if unwell.")] = False
+) -> None:
+    """Show what each source holds, and whether it is in good order."""
+    home = _home()
+    from bot import health
+    from bot.wording import words
+
+    sources, failures = health.sources(home, time.time()), health.job_failures(home)
+    if as_json:
+        print(json.dumps({"sources": sources, "failures": failures}, indent=2, ensure_ascii=False))
+    else:
+        for name, source in sources.items():
+            total = words("en").money(source["total_cents"]) if source["total_cents"] else ""
+            changed = f"changed {source['changed_at'][:10]}" if source.get("changed_at") else ""
+            print(
+                f"{name:13} {source['state']:8} {source['rows']:>10,} rows {total:>21}  {changed}  {source['detail']}".rstrip()
+            )
+        for step, cause in failures.items():
+            print(f"{step} failed: {cause}")
+    if check and (faults := health.faults(home, time.time())):
+        raise Refusal("unwell: " + "; ".join(f"{name}: {cause}" for name, cause in faults.items()))
+
+
+@app.command()
+def cases(
+    as_json: AsJson = False,
+    limit: Annotated[int | None, typer.Option(min=0, help="Default: 20, or all with --json.")] = None,
+) -> None:
+    """List the cases, the best first."""
+    home = _home()
+    from bot import exports
+    from bot.wording import clip, words
+    from store.records.scope import Scope
+
+    table = exports.case_table(home.records, Scope(), limit if limit is not None else -1 if as_json else 20)
+    if as_json:
+        exports.write_json(table, sys.stdout.buffer)
+        return
+    for case in table:
+        who, subject = clip(case["legislator"], 26), clip(case["vendor"] or case["category"], 32)
+        amount = words("en").money(case["amount_cents"])
+        print(
+            f"{case['id']}  {case['house']:6}  {who:26} {amount:>15}  {subject:32}  {', '.join(case['signals'])}"
+        )
+
+
+@app.command()
+def export(
+    table: Table,
+    house: House = "",
+    year: Year = None,
+    lang: Language = Language["pt"],
+    as_json: AsJson = False,
+) -> None:
+    """Print a table as CSV or JSON."""
+    home = _home()
+    from bot import exports
+
+    _check_house(house)
+    rows = exports.table(home.records, table, house, year, lang)
+    if as_json:
+        exports.write_json(rows, sys.stdout.buffer)
+    else:
+        exports.write_csv(rows, sys.stdout.buffer, lang)
+
+
+@app.command()
+def reproduce(
+    paper: Paper,
+    house: House = "",
+    as_json: AsJson = False,
+    seed: int = 0,
+    paper_recipe: Annotated[
+        bool, typer.Option("--paper-recipe", help="ca: also train as the paper did (minutes).")
+    ] = False,
+    mark: Annotated[
+        Path | None, typer.Option(help="ca: a file of names or ids, one a line, to mark on the map.")
+    ] = None,
+) -> None:
+    """Run a paper's analysis on the stored data, beside the paper's figures."""
+    home = _home()
+    from bot.reproduce import Study, show
+
+    _check_house(house)
+    with _progress("Fitting"):
+        figures = Study(home, house, seed, paper_recipe, mark).run(paper)
+    print(json.dumps(figures, indent=2, ensure_ascii=False) if as_json else "\n".join(show(figures)))
+
+
+@app.command()
+def backup(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy the databases, consistently, while the bot runs. The copy is itself a home."""
+    for copy in _home().back_up(folder):
+        print(copy)
+
+
+@app.command()
+def doctor() -> None:
+    """Check the token, and each source's address and layout."""
+    home = _home()
+    from bot.doctor import examine
+
+    failed = []
+    with _progress("Checking"):
+        for name, is_well, finding in examine(home):
+            print(redact(f"{'ok  ' if is_well else 'FAIL'} {name}: {finding}", _token))
+            failed += [] if is_well else [name]
+    if failed:
+        raise Refusal(f"these checks failed: {', '.join(failed)}")
+
+
+def main() -> None:
+    os.umask(0o077)
+    try:
+        app()
+    except Exception as error:
+        is_expected = isinstance(error, Refusal | OSError | sqlite3.Error)
+        cause = str(error) if is_expected else f"unexpected {type(error).__name__}: {error}"
+        logging.getLogger("bot").debug("the command failed", exc_info=True)
+        sys.exit(f"caramelo: {redact(' '.join(cause.split()), _token)}")

@@ -1,0 +1,30 @@
+"""Gathering what the signals need from the store."""
+
+import pandas as pd
+
+from analysis.signals.ledger import Ledger
+from store import registry
+from store.database import Db
+from store.facts import CATEGORIES, HOUSES, MEI_CEILINGS
+from store.records import frames
+from store.records.aggregates import calendar
+
+SCORED_MONTHS = 48
+
+
+def read_ledger(db: Db, house: str, companies: Db | None = None) -> Ledger:
+    months = calendar(db, house)
+    period = months.latest(SCORED_MONTHS)
+    vendors = frames.vendors(db, house)
+    entries = pd.DataFrame.from_dict(registry.entries(companies) if companies else {}, orient="index")
+    return Ledger(
+        rows=frames.expenses(db, house, period),
+        vendors=vendors,
+        traits=CATEGORIES,
+        abilities=set(HOUSES[house].abilities),
+        months=tuple(month for month in months.solid if month >= period.first),
+        complete=tuple(month for month in months.complete if month >= period.first),
+        caps=HOUSES[house].cap_table(months.months),
+        companies=vendors[["code"]].join(entries, "code", how="inner").drop(columns="code"),
+        mei_ceilings=MEI_CEILINGS,
+    )

@@ -1,0 +1,65 @@
+"""Running the worker process when a poll is due, and noticing when it fails."""
+
+import asyncio
+import signal
+import sys
+import time
+from contextlib import suppress
+
+from bot.home import Home
+from bot.settings import PREFIX, Settings
+
+RETRY_SECONDS = 900
+
+
+def is_due(home: Home, now: float) -> bool:
+    """Counted from the last run's end, which is stored, so a restart needs no special case."""
+    wait = home.settings.poll_seconds
+    since = now - home.chats.recall("worked at", 0)
+    is_same_work = home.chats.recall("worked on") == _work(home.settings, now)
+    return not (
+        is_same_work
+        and 0 <= since < (min(wait, RETRY_SECONDS) if home.chats.recall("worker fault") else wait)
+    )
+
+
+def _work(settings: Settings, now: float) -> list[object]:
+    return [settings.sources, settings.polled_years(now), settings.mirror]
+
+
+def note_run(home: Home, fault: str, now: float) -> None:
+    with home.chats.writing():
+        home.chats.remember("worked at", now)
+        home.chats.remember("worked on", _work(home.settings, now))
+        home.chats.remember("worker fault", fault)
+
+
+async def run_worker(settings: Settings) -> str:
+    """What went wrong, or "". Cancelling it kills the worker, whose open transaction is then rolled back."""
+    worker = await asyncio.create_subprocess_exec(
+        *(
+            sys.executable,
+            "-P",
+            "-m",
+            "bot.jobs.worker",
+            settings.model_dump_json(exclude={"telegram_token"}),
+        ),
+        stdin=asyncio.subprocess.PIPE,
+        stdout=asyncio.subprocess.PIPE,
+        start_new_session=True,
+    )
+    assert worker.stdout
+    started = time.monotonic()
+    try:
+        async with asyncio.timeout(settings.worker_seconds):
+            said = (await worker.stdout.read()).decode().strip()
+            code = await worker.wait()
+    except TimeoutError:
+        return f"stopped after {time.monotonic() - started:.0f} s without finishing ({PREFIX}WORKER_SECONDS)"
+    finally:
+        with suppress(ProcessLookupError):
+            worker.kill()
+        await worker.wait()
+    if code < 0:
+        return f"killed by {signal.Signals(-code).name}; the server may be short of memory"
+    return (said or f"exited with status {code}") if code else ""

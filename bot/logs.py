@@ -1,0 +1,31 @@
+"""Logging that never holds the bot's token."""
+
+import logging
+import re
+from urllib.parse import quote
+
+_TOKEN_SHAPE = re.compile(r"\d{5,}(?::|%3A)[\w-]{20,}")
+
+
+def redact(text: str, token: str) -> str:
+    for spelling in (token, quote(token)) if token else ():
+        text = text.replace(spelling, "<token>")
+    return _TOKEN_SHAPE.sub("<token>", text)
+
+
+class _Redacting(logging.Formatter):
+    """A formatter sees tracebacks too, which a filter does not."""
+
+    def __init__(self, token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
+        self.token = token
+
+    def format(self, record: logging.LogRecord) -> str:
+        return redact(super().format(record), self.token)
+
+
+def start_logging(token: str, level: int = logging.INFO) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting(token))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    logging.getLogger("bot").setLevel(level)

@@ -1,0 +1,1 @@
+"""What the bot says, apart from how it is asked or delivered."""

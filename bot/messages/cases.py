@@ -1,0 +1,151 @@
+"""Cases in words: a line in a list, an alert, a correction, and the evidence."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from bot.messages.reply import Button, Reply, joined, safe_url
+from bot.messages.voice import Voice
+from store.facts import HOUSES
+from store.months import Period
+from store.records import spending, vendors
+from store.records.cases import StoredCase
+
+_ADDENDA = ("consecutive", "retainer", "same_day")  # Evidence that, where true, has a line of its own.
+
+
+def period_of(case: StoredCase) -> Period:
+    return Period(case.first_month, case.last_month)
+
+
+def subject(voice: Voice, case: StoredCase) -> str:
+    vendor = vendors.by_id(voice.db, case.vendor)
+    return voice.vendor(vendor) if vendor else voice.say.category(case.category)
+
+
+def kinds(voice: Voice, names: list[str]) -> str:
+    return "; ".join(voice.say.plain(f"{kind}.name") for kind in names)
+
+
+def listing(voice: Voice, cases: list[StoredCase], first: int = 1) -> tuple[list[Markup], list[Button]]:
+    """Numbered lines, and a button for each."""
+    lines = [
+        Markup(f"{place}. ")
+        + voice.say(
+            "case.line",
+            who=voice.who(case.legislator),
+            cents=case.cents,
+            subject=subject(voice, case),
+            period=period_of(case),
+            kinds=kinds(voice, case.kinds),
+        )
+        for place, case in enumerate(cases, first)
+    ]
+    return lines, [
+        voice.button("case", case.id, label=f"🔎 {place}") for place, case in enumerate(cases, first)
+    ]
+
+
+def heading(voice: Voice, case: StoredCase) -> list[str | None]:
+    say, vendor = voice.say, vendors.by_id(voice.db, case.vendor)
+    cited = {row["vendor"] for row in spending.rows_by_id(voice.db, case.rows)}
+    # The amount is put to a vendor's name only if all of it went there.
+    if vendor and cited == {vendor.id}:
+        amount = say("case.at_vendor", cents=case.cents, vendor=voice.vendor(vendor, with_id=True))
+    else:
+        amount = say("case.amount", cents=case.cents)
+    if len(case.rows) > 1 or is_monthly(case):
+        amount += say("case.sums" if is_monthly(case) else "case.invoices", count=len(case.rows))
+    return [
+        say("case.heading", who=voice.who(case.legislator), category=case.category, period=period_of(case)),
+        amount,
+    ]
+
+
+def is_monthly(case: StoredCase) -> bool:
+    return "growing" in HOUSES[case.house].abilities
+
+
+def finding(voice: Voice, signal: dict[str, Any]) -> Markup:
+    kind, evidence = signal["kind"], signal["evidence"]
+    values = evidence | {"category": signal["category"], "month": signal["month"]}
+    if base := evidence.get("typical") or evidence.get("usual"):
+        values["ratio"] = evidence.get("amount", evidence.get("total")) / base
+    if "amount" in evidence and "ceiling" in evidence:
+        values["over"] = evidence["amount"] - evidence["ceiling"]
+    if "status" in evidence:
+        values["status"] = voice.say(f"vendor.{evidence['status']}")
+    keys = ["finding", *(key for key in _ADDENDA if evidence.get(key))]
+    return joined((voice.say(f"{kind}.{key}", **values) for key in keys), "\n")
+
+
+def best_of_each_kind(signals: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    firsts: dict[str, dict[str, Any]] = {}
+    for signal in signals:
+        firsts.setdefault(signal["kind"], signal)
+    return list(firsts.values())
+
+
+def innocent(voice: Voice, kind: str) -> Markup:
+    return voice.say("case.innocent", why=voice.say.plain(f"{kind}.innocent"))
+
+
+def footer(voice: Voice, case: StoredCase) -> Markup:
+    note = voice.say("case.monthly_note") if is_monthly(case) else None
+    return joined([note, voice.sources(case.house), voice.say("common.caveat")], " ")
+
+
+def vendor_button(voice: Voice, case: StoredCase) -> Button | None:
+    vendor = vendors.by_id(voice.db, case.vendor)
+    return voice.button("vendor", vendor.code) if vendor and not vendor.is_person else None
+
+
+def alert(voice: Voice, case: StoredCase, news: dict[str, Any]) -> Reply:
+    """The findings on the new rows come first."""
+    say, fresh = voice.say, [row for row in news["fresh"] if row in case.rows]
+    signals = best_of_each_kind(
+        sorted(case.signals, key=lambda signal: set(fresh).isdisjoint(signal["rows"]))
+    )
+    rows = sorted(spending.rows_by_id(voice.db, fresh or case.rows), key=lambda row: -row["cents"])
+    url = safe_url(rows[0]["url"])
+    is_mixed = 0 < len(fresh) < len(case.rows)
+    return Reply(
+        [
+            *heading(voice, case),
+            say("case.grown") if news["has_grown"] else None,
+            "",
+            *(finding(voice, signal) for signal in signals[:3]),
+            *(["", say("case.fresh"), *map(voice.expense, rows[:3])] if is_mixed else []),
+            "",
+            innocent(voice, signals[0]["kind"]),
+            say("case.no_link") if not url and case.house == "camara" else None,
+            footer(voice, case),
+        ],
+        [
+            [
+                Button(say.plain("case.receipt_button"), url=url) if url else None,
+                voice.button("case", case.id, label=say.plain("case.why_button")),
+            ],
+            [vendor_button(voice, case), voice.button("unfollow", news["target"])],
+        ],
+    )
+
+
+def correction_lines(voice: Voice, case: StoredCase, facts: dict[str, Any]) -> list[str | None]:
+    say = voice.say
+    changes = facts["changes"]
+    return [
+        say(
+            "correction.title", who=voice.who(case.legislator), was=facts["was"], subject=subject(voice, case)
+        ),
+        *(say(f"correction.{change['kind']}", **change) for change in changes[:5]),
+        say("common.more", count=len(changes) - 5) if len(changes) > 5 else None,
+        say("correction.lost", kinds=kinds(voice, facts["lost"])) if facts["lost"] else None,
+        say(f"correction.{facts['outcome']}", cents=case.cents),
+    ]
+
+
+def correction(voice: Voice, case: StoredCase, facts: dict[str, Any]) -> Reply:
+    why = voice.button("case", case.id, label=voice.say.plain("case.why_button"))
+    changes = voice.button("changes", voice.people.by_id[case.legislator].ref)
+    return Reply([*correction_lines(voice, case, facts), "", voice.sources(case.house)], [[why, changes]])

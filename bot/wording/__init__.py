@@ -1,0 +1,114 @@
+"""Every text that a chat reads, in the TOML files beside this one: `key = [Portuguese, English]`.
+
+A text is Telegram HTML, and whatever is put into it is escaped. `{value:FORM}` takes a form from
+`Words` (money, day, ...), and `{count:one|many}` gives a count with its noun.
+"""
+
+import string
+import tomllib
+from datetime import date, timedelta
+from functools import cache
+from html import unescape
+from importlib.resources import files
+from typing import Any
+
+from babel import Locale, dates, numbers
+from markupsafe import Markup, escape
+
+from store.months import Period, first_day
+
+LANGUAGES = {"pt": "pt_BR", "en": "en_GB"}
+LONGEST_VALUE = 80
+
+
+@cache
+def catalogue() -> dict[str, list[str]]:
+    texts = {}
+    for file in files(__name__).iterdir():
+        if file.name.endswith(".toml"):
+            for section, entries in tomllib.loads(file.read_text("utf-8")).items():
+                texts |= {f"{section}.{key}": versions for key, versions in entries.items()}
+    return texts
+
+
+def clip(text: str, length: int = LONGEST_VALUE) -> str:
+    """One line of printable text. Cut before escaping, so that no entity is cut in two."""
+    text = "".join(filter(str.isprintable, " ".join(text[: 2 * length].split())))
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+class Words(string.Formatter):
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self.locale = Locale.parse(LANGUAGES[language])
+        self._place = list(LANGUAGES).index(language)
+
+    def __call__(self, key: str, /, **values: Any) -> Markup:
+        return Markup(self.format(catalogue()[key][self._place], **values))
+
+    def plain(self, key: str, /, **values: Any) -> str:
+        """For buttons, charts and files, which are not HTML."""
+        return unescape(str(self(key, **values)))
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if "|" in format_spec:
+            is_one = value != 0 and self.locale.plural_form(value) == "one"
+            return f"{self.number(value)} {format_spec.split('|')[not is_one]}"
+        if format_spec.isdigit():
+            return escape(clip(value, int(format_spec)))
+        if format_spec:
+            return escape(getattr(self, format_spec)(value))
+        return value if isinstance(value, Markup) else escape(clip(str(value)))
+
+    def money(self, cents: float) -> str:
+        return self._currency(round(cents) / 100, "#,##0.00")
+
+    def reais(self, cents: float) -> str:
+        """For averages and estimates, where cents would be false precision."""
+        return self._currency(round(cents / 100), "#,##0")
+
+    def _currency(self, amount: float, pattern: str) -> str:
+        return f"{'-' * (amount < 0)}R$ {numbers.format_decimal(abs(amount), pattern, self.locale)}"
+
+    def compact(self, cents: float) -> str:
+        return numbers.format_compact_decimal(cents / 100, locale=self.locale, fraction_digits=1)
+
+    def number(self, value: float) -> str:
+        return numbers.format_decimal(value, "#,##0.#", self.locale)
+
+    def times(self, ratio: float) -> str:
+        return f"{self.number(round(ratio) if ratio >= 10 else ratio)}×"
+
+    def percent(self, share: float) -> str:
+        """Never rounds to none or all."""
+        if 0 < share < 0.005 or 0.995 <= share < 1:
+            return "<1%" if share < 0.5 else ">99%"
+        return numbers.format_percent(share, locale=self.locale)
+
+    def month(self, month: int) -> str:
+        return dates.format_date(first_day(month), "MMM/y", self.locale).replace(".", "")
+
+    def period(self, period: Period) -> str:
+        return "–".join(map(self.month, dict.fromkeys([period.first, period.last])))
+
+    def day(self, day: str | int) -> str:
+        """An ISO date, or days since 1970."""
+        try:
+            parsed = (
+                date.fromisoformat(day[:10]) if isinstance(day, str) else date(1970, 1, 1) + timedelta(day)
+            )
+        except (ValueError, OverflowError):
+            return self.plain("common.undated")
+        return dates.format_date(parsed, self.plain("common.date_pattern"), self.locale)
+
+    def weekday(self, day: int) -> str:
+        return dates.get_day_names("wide", locale=self.locale)[day]
+
+    def category(self, category: str) -> str:
+        return self.plain(f"category.{category or 'all'}")
+
+    def house(self, house: str) -> str:
+        return self.plain(f"house.{house}")
+
+
+words = cache(Words)
