@@ -21,3 +21,13 @@ def orient(points: pd.DataFrame, previous: pd.DataFrame | None, drawn: int) -> t
     order[axes] = max(permutations(axes), key=lambda trial: np.abs(likeness[list(trial), axes]).sum())
     signs[:width] = np.where(likeness[order[:width], np.arange(width)] < 0, -1.0, 1.0)
     return order, signs
+
+
+def best_rotation(points: pd.DataFrame, previous: pd.DataFrame) -> Array:
+    """The orthogonal matrix that brings the points nearest to where they were."""
+    shared = points.index.intersection(previous.index)
+    if len(shared) < 3:
+        return np.eye(points.shape[1])
+    left, _, right = np.linalg.svd(points.loc[shared].to_numpy().T @ previous.loc[shared].to_numpy())
+    rotation: Array = left @ right
+    return rotation

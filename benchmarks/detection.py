@@ -18,7 +18,7 @@ from benchmarks.schemes import Planter
 from bot.jobs.ledger import read_ledger
 from bot.jobs.models import current_factors
 from store.portals import SOURCES
-from store.reading.files import decode, read_file
+from store.reading.files import read_file, to_utf8
 from store.records import snapshots
 from store.records.schema import open_records
 
@@ -100,7 +100,7 @@ def main():
     options = parser.parse_args()
     print("seeds", *options.seeds)
     for name, (house, path, count, (near, far)) in FILES.items():
-        sheet = SOURCES[house].read(decode(read_file(options.data / "mirror" / path)))
+        sheet = SOURCES[house].read(to_utf8(read_file(options.data / "mirror" / path)))
         trials = []
         for seed in options.seeds:
             ledger, schemes = planted_ledger(house, sheet, count, seed)

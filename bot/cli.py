@@ -49,7 +49,7 @@ def _home(level: int = logging.WARNING) -> "Home":
     gc.freeze()
     gc.enable()
     settings = load_settings()
-    _token = settings.token
+    _token = settings.telegram_token
     start_logging(_token, level)
     return Home(settings)
 
@@ -84,7 +84,7 @@ def _report(outcomes: Iterable["Outcome"]) -> list["Outcome"]:
     seen = []
     for outcome in outcomes:
         seen.append(outcome)
-        if not outcome.is_fault:
+        if not outcome.is_fault and not (outcome.is_optional and outcome.state == "absent"):
             print(outcome)
     return seen
 

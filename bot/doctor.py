@@ -54,7 +54,7 @@ def _home(home: Home) -> str:
 
 
 async def _telegram(settings: Settings) -> str:
-    if not settings.token:
+    if not settings.telegram_token:
         return "no token is set, so `run` chats in the terminal"
     try:
         async with make_bot(settings) as bot:

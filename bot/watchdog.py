@@ -17,6 +17,7 @@ from bot import health
 from bot.home import Home
 from bot.jobs import fanout, supervisor
 from bot.messages.reply import Reply
+from bot.settings import read_environment
 from bot.terminal import Terminal
 from bot.threads import Threads
 from bot.wording import words
@@ -42,6 +43,7 @@ class Watchdog:
         # Kept in memory too: on a full disk nothing can be noted.
         self._faults: dict[str, str] = {}
         self._told: set[str] = set(home.chats.recall("operator knows", []))
+        self._environment = read_environment()  # As it was at the start, so that the worker agrees with us.
         self._checking = asyncio.Lock()
 
     async def run(self) -> None:
@@ -50,7 +52,7 @@ class Watchdog:
             loop.add_signal_handler(number, stop.set)
         outbox.abandon_unsettled(self.home.chats, float("inf"))
         endings: list[asyncio.Task[object]] = [asyncio.create_task(stop.wait())]
-        if self.home.settings.token:
+        if self.home.settings.telegram_token:
             from bot.telegram.front import TelegramFront
 
             self.telegram = TelegramFront(self.home)
@@ -103,7 +105,7 @@ class Watchdog:
 
     async def _run_worker(self) -> None:
         async def work() -> None:
-            if fault := await supervisor.run_worker(self.home.settings):
+            if fault := await supervisor.run_worker(self.home.settings, self._environment):
                 logger.error("worker: %s", fault)
             await self.threads.run(lambda: supervisor.note_run(self.home, fault, time.time()))
 
@@ -159,7 +161,7 @@ class Watchdog:
 
 def run(home: Home) -> None:
     with home.sole_instance():
-        if not home.settings.token and chats.has_telegram_subscribers(home.chats):
+        if not home.settings.telegram_token and chats.has_telegram_subscribers(home.chats):
             raise Refusal(
                 f"{home.path} has Telegram subscribers, who would get nothing; set CARAMELO_TELEGRAM_TOKEN"
             )

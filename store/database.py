@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
@@ -16,6 +17,7 @@ from store.errors import Refusal
 Row = dict[str, Any]
 Params = Sequence[Any] | Mapping[str, Any]
 _ROWS_PER_BATCH = 50_000
+_ROWS_PER_STATEMENT = 100
 
 
 class Db(Database):
@@ -34,9 +36,11 @@ class Db(Database):
             self.close()
             raise Refusal(f"{path} was written by a newer release (format {found}); upgrade Caramelo")
         self.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        self.execute("PRAGMA temp_store = MEMORY")
         self.execute("PRAGMA journal_size_limit = 67108864")
         if found < version:
             with FileLock(f"{path}.migration.lock"):
+                self.execute("PRAGMA page_size = 16384")  # Bulk loads write a quarter as many pages.
                 self.enable_wal()
                 migrations.apply(self)
                 self.execute(f"PRAGMA user_version = {version}")
@@ -81,10 +85,20 @@ class Db(Database):
 
     def append(self, table: str, rows: pd.DataFrame, on_conflict: str = "") -> None:
         """Bulk insert, several times faster than `insert_all`. Call inside `writing`."""
-        marks = ", ".join("?" * len(rows.columns))
-        sql = f"INSERT INTO {table} ({', '.join(rows.columns)}) VALUES ({marks}) {on_conflict}"
+        # Binding dominates, so a number that never varies is spelled out, and rows go many to a statement.
+        fixed = [
+            name
+            for name in rows
+            if len(rows) and rows[name].dtype.kind == "i" and rows[name].min() == rows[name].max()
+        ]
+        varying = [name for name in rows if name not in fixed]
+        marks = "({})".format(", ".join([*(str(rows[name].iloc[0]) for name in fixed), *"?" * len(varying)]))
         for start in range(0, len(rows), _ROWS_PER_BATCH):
-            self.conn.executemany(sql, tuples(rows.iloc[start : start + _ROWS_PER_BATCH]))
+            cells = rows.iloc[start : start + _ROWS_PER_BATCH][varying].to_numpy(object)
+            for part in np.split(cells, range(_ROWS_PER_STATEMENT, len(cells), _ROWS_PER_STATEMENT)):
+                values = ", ".join([marks] * len(part))
+                sql = f"INSERT INTO {table} ({', '.join(fixed + varying)}) VALUES {values} {on_conflict}"
+                self.conn.execute(sql, part.ravel().tolist())
 
     def remember(self, key: str, value: Any) -> None:
         self.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)])

@@ -11,7 +11,7 @@ from sqlite_utils import Database, Migrations
 
 from store.database import Db
 from store.errors import BadFile, Refusal
-from store.reading.files import decode
+from store.reading.files import to_utf8
 from store.reading.tables import parse_json
 from store.reading.tax_ids import masked_name
 
@@ -62,7 +62,7 @@ class Company:
 
 
 def read(content: bytes) -> Company:
-    reply = parse_json(decode(content))
+    reply = parse_json(to_utf8(content))
     if not isinstance(reply, dict) or "cnpj" not in reply:
         raise BadFile("the reply is not a company")
 

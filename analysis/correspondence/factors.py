@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from analysis.clusters import Array
-from analysis.orientation import orient
+from analysis.orientation import best_rotation, orient
 
 VALUE_STEP = 0.04  # Of the log value: bills within 4% of each other share a cell.
 RATIO_FLOOR = 0.05  # The truncated reconstitution formula can go negative.
+NEAR_TIE = 0.15
 _STEPS_PER_CATEGORY = 10_000
 
 
@@ -74,7 +75,14 @@ class Factors:
     def oriented_like(self, previous: "Factors | None") -> "Factors":
         order, signs = orient(self.points(), previous.points() if previous else None, drawn=2)
         f, g = self.f[:, order] * signs, self.g[:, order] * signs
-        return replace(self, f=f, g=g, correlations=self.correlations[order])
+        turned = replace(self, f=f, g=g, correlations=self.correlations[order])
+        lead = turned.correlations[:2]
+        if previous is None or lead.min() < (1 - NEAR_TIE) * lead.max():
+            return turned
+        # Two factors of nearly equal size are fixed only up to a rotation of their plane.
+        turn = np.eye(len(order))
+        turn[:2, :2] = best_rotation(turned.points().iloc[:, :2], previous.points().iloc[:, :2])
+        return replace(self, f=f @ turn, g=g @ turn, correlations=turned.correlations @ turn**2)
 
     def f_of(self, bills: pd.DataFrame) -> Array:
         """A value never seen takes its category's nearest cell; a new category is neutral."""

@@ -21,6 +21,7 @@ class SpendingCA:
     collapse: bool = True
     frequencies: tuple[float, ...] = (1, 2, 4, 8, 16, 32, 64)
     by_money: bool = False
+    top_share: float = 0.0  # This share of each category's weight, its largest bills, counts as one value.
     random_state: int = 0
 
     @classmethod
@@ -41,11 +42,16 @@ class SpendingCA:
         self.categories_ = pd.Index(sorted(bills["category"].unique()))
         logs = np.log(bills["real"].to_numpy())
         self._centre, self._scale = logs.mean(), logs.std() or 1.0
+        weights = bills["real"].to_numpy() if self.by_money else np.ones(len(bills))
+        self._tops = np.full(len(self.categories_), np.inf)
+        for code, name in enumerate(self.categories_ if self.top_share else []):
+            inside = (bills["category"] == name).to_numpy()
+            amounts, level = bills["real"].to_numpy()[inside], 1 - self.top_share
+            self._tops[code] = np.quantile(amounts, level, weights=weights[inside], method="inverted_cdf")
         x_places, self._x_values, x = self._encode(bills)
         y_places, self.legislators_ = pd.factorize(bills["legislator"], sort=True)
         traits = pd.get_dummies(members.loc[self.legislators_, ["party", "state"]]).to_numpy(float)
         y = np.column_stack([np.eye(len(traits)), traits])
-        weights = bills["real"].to_numpy() if self.by_money else np.ones(len(bills))
         self.network_ = replace(self.network, random_state=self.random_state)
         self.network_.fit(x, y, np.column_stack([x_places, y_places]), weights)
         self._mass = np.bincount(x_places, weights) / weights.sum()
@@ -56,6 +62,7 @@ class SpendingCA:
         """Each bill's place among the distinct values of X, those values, and their features."""
         places, names = pd.factorize(bills["category"])
         codes, amounts = self.categories_.get_indexer(names)[places], bills["real"].to_numpy()
+        amounts = np.minimum(amounts, self._tops[codes])
         if self.collapse:
             places, values = pd.factorize(cells_of(codes, amounts), sort=True)
             codes, logs = split_cells(values)
@@ -81,8 +88,12 @@ class SpendingCA:
 
 
 def profile_model(random_state: int = 0) -> SpendingCA:
-    """The model behind signals and maps. It is smooth in the value, or it would learn each office's rent."""
-    return SpendingCA(frequencies=(1, 2), by_money=True, random_state=random_state)
+    """The model behind signals and maps.
+
+    It is smooth in the value and stops early, or it would spend its factors on a few offices' largest bills.
+    """
+    network = NeuralCA(epochs=70, learning_rate=0.01)
+    return SpendingCA(network, frequencies=(), by_money=True, top_share=0.35, random_state=random_state)
 
 
 def paper_split(bills: pd.DataFrame, random_state: int) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -83,7 +83,7 @@ def _repeat(group: Group, excess: float) -> Finding:
         tuple(group.id[~is_own].tolist()),
         number=later.number,
         amount=later.face_cents,
-        offices=len(set(group.legislator)),
+        other_office=not is_own.all(),
         same_day=is_same_day,
     )
 

@@ -22,7 +22,7 @@ _STOP_WORDS = [
     urgência regimento interno câmara deputados apreciação âmbito forma entre relativas relativos constituição
     aprova texto código brasil brasileiro república federativa especifica prever dispor instituir estabelecer
     incluir aprovado aprovada rejeitado rejeitada requerimento total trata seus suas sobre casos caso
-    parágrafo único renumerados inciso previsto denominada""".split(),  # noqa: SIM905
+    parágrafo único renumerados inciso previsto prevista denominada devendo constantes""".split(),  # noqa: SIM905
 ]
 
 
@@ -40,7 +40,9 @@ def issues(matrix: pd.DataFrame, roll_calls: pd.DataFrame) -> list[dict[str, Any
         weight = space.bills_.loc[titled.index, dimension] ** 2
         # A bill counts with all its roll calls, and is shown by the most telling one.
         by_bill = weight.groupby(titled["title"]).agg(["sum", "idxmax"]).nlargest(_LABEL_BILLS, "sum")
-        scores = vectorizer.transform(by_bill.index).T @ by_bill["sum"].to_numpy()
+        weights = vectorizer.transform(by_bill.index).toarray()
+        # The words of the top bill, favouring those that the next bills share.
+        scores = (by_bill["sum"].to_numpy() @ weights) * (weights[0] > 0)
         words = [vocabulary[word] for word in np.argsort(-scores, kind="stable")[:3] if scores[word] > 0]
         found.append(
             {"words": words, "roll_calls": by_bill["idxmax"].tolist()[:TOP_BILLS], "energy": float(energy)}

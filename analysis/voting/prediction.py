@@ -17,16 +17,21 @@ SURPRISE_CHANCE = 0.1
 
 @dataclass
 class BallotModel:
-    """Logistic matrix factorisation of the ballots that were cast, with each party's lean on each roll call."""
+    """Logistic matrix factorisation of the ballots that were cast, with each party's lean on each roll call.
+
+    A ballot then leans the way that the member departed from the model on like roll calls of those days.
+    """
 
     rank: int = 24
     ridge: float = 5.0
     party_ridge: float = 1.5
-    iterations: int = 120
+    iterations: int = 100
+    mood_weight: float = 4.0
+    mood_days: float = 2.0
     random_state: int = 0
 
     def fit(self, ballots: pd.DataFrame) -> Self:
-        """`ballots` have `legislator`, `roll_call`, `party`, and a `vote` of 1 or -1."""
+        """`ballots` have `legislator`, `roll_call`, `party`, a `day` number, and a `vote` of 1 or -1."""
         self._axes = [pd.Index(ballots[name].unique()) for name in ("legislator", "roll_call", "party")]
         members, rolls, parties = map(len, self._axes)
         cell, lean = self._places(ballots)
@@ -49,7 +54,19 @@ class BallotModel:
         start = np.random.default_rng(self.random_state).normal(0, 0.05, len(ridges))
         options = {"maxiter": self.iterations, "maxcor": 5}
         self._parts = self._unpack(minimize(loss, start, jac=True, method="L-BFGS-B", options=options).x)
+        loss(np.concatenate(self._parts, axis=None))  # Leaves the final errors.
+        self._mood = self._moods(
+            errors, ballots.groupby("roll_call")["day"].first()[self._axes[1]].to_numpy()
+        )
         return self
+
+    def _moods(self, errors: Array, days: Array) -> Array:
+        directions = self._parts[1] / (np.linalg.norm(self._parts[1], axis=1, keepdims=True) + 1e-9)
+        likeness = (directions @ directions.T) ** 3 * np.exp(-np.abs(days[:, None] - days) / self.mood_days)
+        np.fill_diagonal(likeness, 0)  # A ballot is no evidence of itself.
+        doubt = (np.abs(errors) * (1 - np.abs(errors))) @ np.abs(likeness)
+        moods: Array = -self.mood_weight * (errors @ likeness) / (1 + self.mood_weight * doubt / 2)
+        return moods
 
     def _places(self, ballots: pd.DataFrame) -> tuple[Array, Array]:
         names = ("legislator", "roll_call", "party")
@@ -74,7 +91,10 @@ class BallotModel:
             ballots[name].isin(axis)
             for axis, name in zip(self._axes, ("legislator", "roll_call", "party"), strict=True)
         ]
-        chance: Array = expit(self._logits(self._parts, *self._places(ballots)) * np.all(known, axis=0))
+        cell, lean = self._places(ballots)
+        chance: Array = expit(
+            (self._logits(self._parts, cell, lean) + self._mood.take(cell)) * np.all(known, axis=0)
+        )
         return chance
 
 

@@ -54,9 +54,7 @@ def prices(figure: Figure, data: dict[str, Any], say: Words) -> None:
         shown = (clusters == cluster) & ~flagged
         colour, label = (style.BLUE, style.SKY)[place % 2], "" if place else say.plain("vendor.chart_usual")
         axes.axvspan(amounts[shown].min() / 1.01, amounts[shown].max() * 1.01, color=colour, alpha=0.1, lw=0)
-        axes.plot(
-            amounts[shown], heights[shown], "os"[place % 2], color=colour, ms=4, alpha=0.7, mew=0, label=label
-        )
+        axes.plot(amounts[shown], heights[shown], "o", color=colour, ms=4, alpha=0.7, mew=0, label=label)
     if flagged.any():
         label = say.plain("vendor.chart_flagged")
         axes.plot(

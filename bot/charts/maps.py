@@ -39,10 +39,11 @@ def plane(figure: Figure, data: dict[str, Any], say: Words) -> None:
     axes = figure.add_axes((0.07, 0.11, 0.9, 0.81))
     points = np.array(data["points"])
     # A few extreme points would crush the rest into a dot, so the scale is compressed away from the centre.
-    spread = np.quantile(np.abs(points), 0.6, axis=0) + 1e-9
+    middle = np.median(points, axis=0)
+    spread = np.median(np.abs(points - middle), axis=0) + 1e-9
 
     def place(values: Any) -> Any:
-        return np.arcsinh(np.array(values).reshape(-1, 2) / spread)
+        return np.arcsinh((np.array(values).reshape(-1, 2) - middle) / spread)
 
     axes.plot(*place(points).T, "o", color=style.FAINT, ms=4, mew=0, label=say.plain("map.chart_others"))
     _mark(axes, data | {"marked": place(data["marked"]).tolist()})
@@ -58,17 +59,18 @@ def plane(figure: Figure, data: dict[str, Any], say: Words) -> None:
         )
         tips[name] = (path[-1], colour)
     axes.margins(0.08)
-    _label_tips(axes, tips)
-    axes.axhline(0, color="#E0E0E0", zorder=0)
-    axes.axvline(0, color="#E0E0E0", zorder=0)
+    _label_tips(axes, tips, place(data["marked"] if len(data["marked"]) == 1 else []))
+    across, up = place([0, 0])[0]
+    axes.axhline(up, color="#E0E0E0", zorder=0)
+    axes.axvline(across, color="#E0E0E0", zorder=0)
     axes.set(xticks=[], yticks=[], xlabel=data["axes"][0], ylabel=data["axes"][1])
     figure.legend(loc="lower center", ncols=2)
 
 
-def _label_tips(axes: Axes, tips: dict[str, tuple[Any, str]]) -> None:
+def _label_tips(axes: Axes, tips: dict[str, tuple[Any, str]], stars: Any) -> None:
     """Each label goes on the nearest free line above or below its trace's tip."""
     limits = np.array([axes.get_xlim(), axes.get_ylim()])
-    taken: list[tuple[Any, Any]] = []
+    taken = [((star - limits[:, 0]) / np.ptp(limits, axis=1), np.array([0.06, 0.06])) for star in stars]
     for name, (tip, colour) in tips.items():
         size = _LABEL_BOX * [len(name), 1]
         anchor = (tip - limits[:, 0]) / np.ptp(limits, axis=1)

@@ -140,7 +140,8 @@ def topics(request: Request) -> Reply:
     ids = [issue["roll_calls"][0] for issue in summary["issues"]] + [
         votes[0][1] for votes in model["likeliest"] if votes
     ]
-    titles = {key: text.title(row) for key, row in votes.by_ids(request.db, ids).items()}
+    roll_calls = votes.by_ids(request.db, ids)
+    titles = {key: text.title(row) for key, row in roll_calls.items()}
     issues: dict[str, list[str]] = {}
     for issue in summary["issues"]:
         issues.setdefault(titles[issue["roll_calls"][0]], issue["words"])
@@ -164,6 +165,8 @@ def topics(request: Request) -> Reply:
                     parties=", ".join(leaders),
                     vote=text.side(request, vote),
                     title=titles[roll_call],
+                    day=roll_calls[roll_call]["day"],
+                    question=text.question_of(roll_calls[roll_call]),
                 )
             )
     others = [

@@ -20,9 +20,7 @@ def voting_house(request: Request, query: Query) -> str:
     touched = {query.house} if query.house else {person.house for person in request.members(query)}
     is_open = not (query.people or query.house or query.party or query.state)
     for house in houses_with("votes"):
-        if (is_open or house in touched) and request.home.cached(
-            f"voted {house}", lambda: _newest(request, house)
-        ):
+        if (is_open or house in touched) and _newest(request, house):
             return house
     raise request.stop("votes.none", what=request.subject(query))
 
@@ -77,7 +75,7 @@ def votes(request: Request) -> Reply:
     )
     return Reply(
         [
-            say("votes.title", what=what, first=first, last=last),
+            say("votes.title", what=what, days="–".join(map(say.day, dict.fromkeys([first, last])))),
             *("\n" + text.roll_call(request, row, with_name=wants_surprises and not person) for row in shown),
             "",
             say("votes.symbolic_count", count=symbolic) if symbolic else None,

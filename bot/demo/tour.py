@@ -66,8 +66,8 @@ def demo(seed: int = 1) -> Iterator[Demo]:
     """In a folder of its own, and with none of the user's settings."""
     with tempfile.TemporaryDirectory(prefix="caramelo-demo-") as folder, Portal() as portal:
         year = datetime.now(UTC).year - 1
-        settings = Settings.model_construct(
-            home=Path(folder), mirror=portal.url, sources=["camara", "camara-votes"], years=[year]
+        settings = Settings(
+            home=Path(folder), mirror=portal.url, sources=("camara", "camara-votes"), years=(year,)
         )
         yield Demo(Home(settings), portal, seed)
 

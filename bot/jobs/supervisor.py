@@ -24,7 +24,7 @@ def is_due(home: Home, now: float) -> bool:
 
 
 def _work(settings: Settings, now: float) -> list[object]:
-    return [settings.sources, settings.polled_years(now), settings.mirror]
+    return [list(settings.sources), settings.polled_years(now), settings.mirror]
 
 
 def note_run(home: Home, fault: str, now: float) -> None:
@@ -34,19 +34,14 @@ def note_run(home: Home, fault: str, now: float) -> None:
         home.chats.remember("worker fault", fault)
 
 
-async def run_worker(settings: Settings) -> str:
+async def run_worker(settings: Settings, environment: dict[str, str]) -> str:
     """What went wrong, or "". Cancelling it kills the worker, whose open transaction is then rolled back."""
     worker = await asyncio.create_subprocess_exec(
-        *(
-            sys.executable,
-            "-P",
-            "-m",
-            "bot.jobs.worker",
-            settings.model_dump_json(exclude={"telegram_token"}),
-        ),
+        *(sys.executable, "-P", "-m", "bot.jobs.worker"),
+        env=os.environ | environment | {f"{PREFIX}TELEGRAM_TOKEN": ""},
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
-        start_new_session=True,
+        start_new_session=True,  # Ctrl-C reaches us alone, and we stop it.
     )
     assert worker.stdout
     started = time.monotonic()

@@ -1,6 +1,7 @@
 """Fitting and storing the models of one legislature's votes."""
 
 import json
+from typing import Any
 
 import pandas as pd
 
@@ -38,10 +39,7 @@ def model_legislature(db: Db, house: str, legislature: int, now: float) -> int:
     summary = {
         "days": [roll_calls["day"].min(), roll_calls["day"].max()],
         "roll_calls": matrix.shape[1],
-        # By how much nearer the other party is than their own, since allied parties overlap on the map.
-        "crossers": list(
-            others.loc[(others["distance"] - others["own_distance"]).sort_values().index, "other"].items()
-        ),
+        "crossers": _crossers(others),
         "issues": issues(matrix, roll_calls),
         "topics": {
             count: describe_topics(VoteTopics(count).fit(matrix), matrix, parties) for count in TOPIC_COUNTS
@@ -54,7 +52,13 @@ def model_legislature(db: Db, house: str, legislature: int, now: float) -> int:
     return len(placed)
 
 
-def describe_topics(model: VoteTopics, matrix: pd.DataFrame, parties: pd.Series) -> dict[str, object]:
+def _crossers(others: pd.DataFrame) -> list[tuple[int, str]]:
+    """Allied parties overlap on the map, so only those who stand apart from their own party count."""
+    apart = others[others["own_distance"] >= 1.5 * others["own_distance"].median()]
+    return list(apart.loc[(apart["distance"] - apart["own_distance"]).sort_values().index, "other"].items())
+
+
+def describe_topics(model: VoteTopics, matrix: pd.DataFrame, parties: pd.Series) -> dict[str, Any]:
     mixtures, seats = space.party_centres(model.mixtures_, parties), parties.value_counts()
     return {
         "parties": {party: mixture.round(4).tolist() for party, mixture in mixtures.iterrows()},

@@ -10,7 +10,7 @@ from bot import health
 from bot.home import Home
 from bot.jobs import polling, scoring
 from bot.logs import start_logging
-from bot.settings import Settings
+from bot.settings import load_settings
 
 logger = logging.getLogger("bot.worker")
 
@@ -43,8 +43,8 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
-    settings = Settings.model_validate_json(sys.argv[1])
-    start_logging(settings.token)
+    settings = load_settings(os.environ)
+    start_logging(settings.telegram_token)
     os.nice(10)  # Chats come first.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:

@@ -12,6 +12,7 @@ from store.records.ballots import Vote
 
 SOURCE_OF = {house: source for source, house in VOTE_SOURCES.items()}
 _TALLY = re.compile(r"[.:,]?\s*(?:Resultado[^.]*?)?Sim:\s*\d.*", re.DOTALL | re.IGNORECASE)
+_ON_THE_TEXT = re.compile(r"(mantido|suprimido) o (texto|dispositivo)", re.IGNORECASE)
 _PROCEDURE = re.compile(
     r"requerimento|recurso|preferência|motion to|previous question|journal|adjourn", re.IGNORECASE
 )
@@ -19,9 +20,11 @@ _PROCEDURE = re.compile(
 
 def title(roll_call: Row) -> str:
     """A bill's summary may be followed by the one that replaced it."""
-    return str(
-        roll_call["title"].rpartition("NOVA EMENTA:")[2].strip() or _TALLY.sub("", roll_call["question"])
-    )
+    return str(roll_call["title"].rpartition("NOVA EMENTA:")[2].strip() or question_of(roll_call))
+
+
+def question_of(roll_call: Row) -> str:
+    return _TALLY.sub("", roll_call["question"])
 
 
 def side(voice: Voice, vote: float) -> Markup:
@@ -30,7 +33,7 @@ def side(voice: Voice, vote: float) -> Markup:
 
 def roll_call(voice: Voice, row: Row, *, with_name: bool = False) -> Markup:
     """A roll call, and the ballot in it if the row has one."""
-    say, question = voice.say, _TALLY.sub("", row["question"])
+    say, question = voice.say, question_of(row)
     labels = [
         row["bill"] if not row["bill"].startswith("#") else None,
         row["committee"],
@@ -52,6 +55,7 @@ def roll_call(voice: Voice, row: Row, *, with_name: bool = False) -> Markup:
         say("votes.subject", day=row["day"], label=label, title=title(row)),
         say("votes.step", question=question) if row["title"] and question else None,
         joined([voice.who(row["legislator"]) if with_name else None, *facts]),
+        say("votes.keeps_text") if is_nominal and _ON_THE_TEXT.match(question) else None,
         say("votes.surprise") if row.get("chance") is not None else None,
     ]
     return joined(lines, "\n")

@@ -19,7 +19,7 @@ from bot.jobs.models import load_factors, monthly_totals
 from bot.reproduce import Study, curves
 from store.errors import Refusal
 from store.facts import houses_with
-from store.reading.files import decode, read_file
+from store.reading.files import read_file, to_utf8
 from store.records import frames
 from store.records.legislators import Legislator
 
@@ -86,7 +86,7 @@ def _marked(study: Study, house: str) -> list[Legislator]:
     """Exact names or ids only: a near miss would mark the wrong person."""
     people, found = study.voice.people, []
     for line in filter(
-        None, map(str.strip, decode(read_file(study.marks)).splitlines() if study.marks else [])
+        None, map(str.strip, to_utf8(read_file(study.marks)).decode().splitlines() if study.marks else [])
     ):
         by_id = people.by_ref.get(f"{house}:{line.lower()}")
         query = parse(line, people)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 from telegram.error import ChatMigrated, TelegramError
 
@@ -36,15 +37,14 @@ class Courier:
         while True:
             if len(self._busy) <= IN_FLIGHT // 2:
                 busy = list(self._busy)
-                items = await self._books.run(
-                    lambda: outbox.due(
-                        self.home.chats, time.time(), terminal=False, limit=IN_FLIGHT, busy=busy
-                    )
-                )
+                items = await self._books.run(partial(self._due, busy))
                 for item in items:
                     if item.chat not in self._busy and item.chat not in busy:
                         self._busy[item.chat] = asyncio.create_task(self._carry(item))
             await asyncio.sleep(0.1 if self._busy else 0.25)
+
+    def _due(self, busy: list[int]) -> list[Item]:
+        return outbox.due(self.home.chats, time.time(), terminal=False, limit=IN_FLIGHT, busy=busy)
 
     async def finish(self) -> None:
         """Let the sends that are under way be settled; the rest stay pending."""
@@ -81,7 +81,7 @@ class Courier:
             logger.warning("a %s was not confirmed (%s): %s", parcel.item.kind, failure.name.lower(), error)
             if failure is Failure.TOO_FAST:
                 self.sender.pacer.back_off(chat.address, seconds_to_wait(error))
-            await self._books.run(lambda caught=error: self._settle(parcel, failure, caught))  # type: ignore[misc]
+            await self._books.run(partial(self._settle, parcel, failure, error))
             return
         await self._books.run(lambda: delivery.confirm(self.home, parcel))
         if parcel.reply.chart and not self._is_stopping:

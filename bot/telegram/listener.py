@@ -192,7 +192,8 @@ class Listener:
         """Try again, twice, where it is certain that nothing was sent."""
         for tries_left in (2, 1, 0):
             try:
-                return await send()
+                await send()
+                return
             except TelegramError as error:
                 if not tries_left or classify(error) not in (Failure.TOO_FAST, Failure.NOT_SENT):
                     raise

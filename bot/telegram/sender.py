@@ -29,7 +29,7 @@ def make_bot(settings: Settings) -> Bot:
     request = HTTPXRequest(
         64, read_timeout=30, write_timeout=30, connect_timeout=10, pool_timeout=10, media_write_timeout=120
     )
-    return Bot(settings.token, f"{root}/bot", f"{root}/file/bot", request=request)
+    return Bot(settings.telegram_token, f"{root}/bot", f"{root}/file/bot", request=request)
 
 
 def _keyboard(reply: Reply) -> InlineKeyboardMarkup | None:

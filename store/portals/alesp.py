@@ -30,7 +30,7 @@ COLUMNS = Columns(
 ROSTER = Columns({"registration": "Matricula", "party": "Partido|siglaPartido"})
 
 
-def read(text: str) -> Sheet:
+def read(text: bytes) -> Sheet:
     table = read_table(text, COLUMNS, record="despesa")
     category = table["category"]
     if (unlettered := ~category.str.match(r"[A-Za-z]\s*(?:[-–]|$)")).any():
@@ -46,11 +46,11 @@ def read(text: str) -> Sheet:
         vendor_name=table["vendor_name"],
         cents=values.cents(table["value"]),
     )
-    return Sheet(rows, "json" if text[:200].lstrip().startswith(("{", "[")) else "xml")
+    return Sheet(rows, "json" if text[:200].lstrip().startswith((b"{", b"[")) else "xml")
 
 
-def read_roster(text: str) -> pd.DataFrame | None:
-    if not re.search(r'<Deputados[\s>]|"deputados"\s*:', text[:1000], re.IGNORECASE):
+def read_roster(text: bytes) -> pd.DataFrame | None:
+    if not re.search(rb'<Deputados[\s>]|"deputados"\s*:', text[:1000], re.IGNORECASE):
         return None
     table = read_table(text, ROSTER, record="deputado")
     account = values.identifiers(table["registration"])

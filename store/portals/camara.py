@@ -39,7 +39,7 @@ _ISSUED_BY_THE_HOUSE = ["998", "999"]
 _ELECTRONIC_INVOICE = "4"
 
 
-def read(text: str) -> Sheet:
+def read(text: bytes) -> Sheet:
     table = read_table(text, COLUMNS)
     deputy, account = values.identifiers(table["deputy_id"]), values.identifiers(table["account_id"])
     is_member = deputy != ""

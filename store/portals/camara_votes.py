@@ -12,7 +12,7 @@ from store.database import Db
 from store.errors import BadFile
 from store.portals.polling import File, Import, Outcome, Poll, probe_first
 from store.reading import values
-from store.reading.files import decode
+from store.reading.files import to_utf8
 from store.reading.tables import Columns, read_table
 from store.reading.tax_ids import masked_names
 from store.records import ballots
@@ -112,7 +112,7 @@ class _Dataset:
         return f"https://dadosabertos.camara.leg.br/arquivos/{self.name}/csv/{self.name}-{year}.csv"
 
     def read(self, content: bytes) -> pd.DataFrame:
-        return read_table(decode(content), self.columns)
+        return read_table(to_utf8(content), self.columns)
 
 
 _DATASETS = [
@@ -183,8 +183,8 @@ class CamaraVotes:
 
     def load(self, job: Import, paths: Sequence[Path]) -> Iterator[Outcome]:
         def load(file: File) -> list[Outcome]:
-            text = decode(file.content)
-            opening = fold(text[:3000]).replace(" ", "")
+            text = to_utf8(file.content)
+            opening = fold(text[:3000].decode(errors="replace")).replace(" ", "")
             dataset = next((dataset for dataset in _DATASETS if dataset.mark in opening), None)
             if dataset is None:
                 raise BadFile(f"this is none of {', '.join(dataset.name for dataset in _DATASETS)}")

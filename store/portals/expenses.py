@@ -12,7 +12,7 @@ from store.errors import BadFile
 from store.facts import HOUSES, categories_with
 from store.portals.polling import File, Import, Outcome, Poll, probe_first
 from store.reading import tax_ids, values
-from store.reading.files import decode
+from store.reading.files import to_utf8
 from store.records import legislators, snapshots
 from store.records.diff import Identity
 from store.records.snapshots import Receipt, Sheet
@@ -48,15 +48,15 @@ def common_rows(house: str, **columns: pd.Series | str) -> pd.DataFrame:
 class ExpenseSource:
     house: str
     urls: Sequence[str]  # In order of preference. One without "{year}" holds all years.
-    read: Callable[[str], Sheet]
+    read: Callable[[bytes], Sheet]
     identity: Identity
     stale_days: int
     roster_urls: Sequence[str] = ()
     # The roster's rows, or None if the text is not a roster.
-    read_roster: Callable[[str], pd.DataFrame | None] = lambda _: None
+    read_roster: Callable[[bytes], pd.DataFrame | None] = lambda _: None
 
     def poll(self, poll: Poll) -> Iterator[Outcome]:
-        read = lru_cache(maxsize=1)(lambda file: self.read(decode(file.content)))
+        read = lru_cache(maxsize=1)(lambda file: self.read(to_utf8(file.content)))
         newcomers = False
         for year in poll.years:
             urls = [url.format(year=year) for url in self.urls]
@@ -83,7 +83,7 @@ class ExpenseSource:
         return str(snapshots.apply(poll.db, self.house, year, sheet, self.identity, receipt))
 
     def _load_roster(self, poll: Poll, file: File, _: Receipt) -> str:
-        roster = self.read_roster(decode(file.content))
+        roster = self.read_roster(to_utf8(file.content))
         if roster is None:
             raise BadFile(f"{file.url} is not a roster")
         legislators.apply_roster(poll.db, self.house, roster)
@@ -93,7 +93,7 @@ class ExpenseSource:
         return job.each(paths, partial(self._import, job))
 
     def _import(self, job: Import, file: File) -> list[Outcome]:
-        text = decode(file.content)
+        text = to_utf8(file.content)
         outcomes = []
         with job.db.writing():
             if (roster := self.read_roster(text)) is not None:
@@ -114,4 +114,4 @@ class ExpenseSource:
 
     def probe(self, portals: "Portals", years: Sequence[int]) -> str:
         urls = dict.fromkeys(url.format(year=year) for year in sorted(years)[:-3:-1] for url in self.urls)
-        return probe_first(portals, list(urls), lambda content: len(self.read(decode(content)).rows))
+        return probe_first(portals, list(urls), lambda content: len(self.read(to_utf8(content)).rows))

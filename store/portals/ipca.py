@@ -9,7 +9,7 @@ from store.database import Db
 from store.errors import BadFile
 from store.months import iso, month_of
 from store.portals.polling import File, Import, Outcome, Poll, probe_first
-from store.reading.files import decode
+from store.reading.files import to_utf8
 from store.reading.tables import Columns, read_table
 from store.reading.values import days
 from store.records import prices
@@ -25,7 +25,7 @@ COLUMNS = Columns({"value": "V|valor", "period": "D3C", "date": "data"}, optiona
 
 
 def read(content: bytes) -> dict[int, float]:
-    table = read_table(decode(content), COLUMNS)
+    table = read_table(to_utf8(content), COLUMNS)
     # SIDRA's first row is a header, and "..." stands for a missing value.
     table = table[table["value"].str.fullmatch(r"-?\d+(?:[.,]\d+)?")]
     numbers = [float(value.replace(",", ".")) for value in table["value"]]

@@ -35,8 +35,8 @@ _RECORD_START = re.compile(r'(?<=\n)(?="\d{4}";"\d\d?";")')
 _WELL_QUOTED = re.compile(r'"[^"]*+(?:""[^"]*+)*+"(?:;"[^"]*+(?:""[^"]*+)*+")*+[\s;"]*')
 
 
-def read(text: str) -> Sheet:
-    table = read_table("".join(map(_escape_quotes, _RECORD_START.split(text))), COLUMNS)
+def read(text: bytes) -> Sheet:
+    table = read_table("".join(map(_escape_quotes, _RECORD_START.split(text.decode()))).encode(), COLUMNS)
     month = values.months(table["year"], table["month"])
     rows = common_rows(
         "senado",
@@ -52,7 +52,7 @@ def read(text: str) -> Sheet:
         cents=values.cents(table["value"]),
         document=values.identifiers(table["document_id"]),
     )
-    updated = _UPDATED.match(text)
+    updated = _UPDATED.match(text[:100].decode(errors="replace"))
     layout = " ".join(["csv", *sorted(table.attrs["found"] & set(COLUMNS.optional))])
     return Sheet(rows, layout, f"{updated[3]}-{updated[2]}-{updated[1]}" if updated else "")
 
@@ -70,8 +70,8 @@ def _account(name: str) -> str:
     return "s" + hashlib.sha256(fold(name).encode()).hexdigest()[:9] if name else ""
 
 
-def read_roster(text: str) -> pd.DataFrame | None:
-    if not re.match(r'\s*\{\s*"ListaParlamentar', text):
+def read_roster(text: bytes) -> pd.DataFrame | None:
+    if not re.match(rb'\s*\{\s*"ListaParlamentar', text):
         return None
     try:
         entries = next(iter(parse_json(text).values()))["Parlamentares"]["Parlamentar"]

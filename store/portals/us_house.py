@@ -14,7 +14,7 @@ from store.database import Db
 from store.errors import BadFile, Down, Held, Refusal
 from store.months import month_of
 from store.portals.polling import File, Import, Outcome, Poll, probe_first
-from store.reading.files import decode, read_file, unpack
+from store.reading.files import read_file, to_utf8, unpack
 from store.reading.tables import parse_xml
 from store.reading.values import day_of
 from store.records import ballots, feeds
@@ -47,7 +47,7 @@ class Roll:
 
 def read(content: bytes) -> Roll | None:
     """None for the Clerk's way of saying, with status 200, that there is no such roll."""
-    root = parse_xml(decode(content))
+    root = parse_xml(to_utf8(content))
     if root.tag == "xml":
         return None
     if root.tag != "rollcall-vote":

@@ -4,6 +4,7 @@ import io
 import lzma
 import zipfile
 import zlib
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -55,8 +56,9 @@ def _only_member(archive: zipfile.ZipFile) -> bytes:
     return archive.read(members[0])
 
 
-def decode(content: bytes) -> str:
+def to_utf8(content: bytes) -> bytes:
+    """Without a byte-order mark. Readers take bytes, as their parsers do."""
     match = from_bytes(content, cp_isolation=["utf_8", "cp1252", "utf_16"], threshold=1.0).best()
     if match is None:
         raise BadFile("the file is not text in UTF-8, UTF-16 or Windows-1252")
-    return str(match)
+    return content.removeprefix(BOM_UTF8) if match.encoding == "utf_8" else str(match).encode()

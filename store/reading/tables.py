@@ -5,6 +5,7 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -20,7 +21,7 @@ from store.text import fold
 
 MAX_FIELD = 20_000  # Characters. The longest real fields are summaries of bills, of a few thousand.
 _TITLE_LINES = 30
-_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|$)")
+_LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|$)")
 _SAFE_XML = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True}
 
 
@@ -49,7 +50,8 @@ class Columns:
         if needed:
             missing = ", ".join(self.names[ours].split("|")[0] for ours in needed)
             raise BadFile(f"the file lacks the column{'s' if len(needed) > 1 else ''} {missing}")
-        table = pa.table({ours: pc.utf8_trim_whitespace(values) for ours, values in found.items()})
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            table = pa.table(dict(zip(found, pool.map(pc.utf8_trim_whitespace, found.values()), strict=True)))
         filled = pa.scalar(False)
         for ours in found:
             lengths = pc.binary_length(table[ours])
@@ -70,21 +72,23 @@ def _squeeze(name: str) -> str:
     return fold(name).replace(" ", "")
 
 
-def read_table(text: str, columns: Columns, record: str = "") -> pd.DataFrame:
+def read_table(text: bytes, columns: Columns, record: str = "") -> pd.DataFrame:
     """`record` is the XML element, or the JSON key less its plural "s", that holds the rows."""
     opening = text[:200].lstrip()[:1]
-    if opening == "<":
+    if opening == b"<":
         return _from_records(_xml_records(text, record), columns)
-    if opening in ("[", "{"):
+    if opening in (b"[", b"{"):
         return _from_records(_json_records(parse_json(text), record), columns)
     return _from_csv(text, columns)
 
 
-def _from_csv(text: str, columns: Columns) -> pd.DataFrame:
+def _from_csv(text: bytes, columns: Columns) -> pd.DataFrame:
     best: tuple[dict[str, int], int, str, int] = ({}, 0, "", 0)
     for line in islice(_LINE.finditer(text, 0, 100_000), _TITLE_LINES):
         for separator in ";,\t|":
-            header = next(csv.reader([line[1]], delimiter=separator, skipinitialspace=True), [])
+            header = next(
+                csv.reader([line[1].decode(errors="replace")], delimiter=separator, skipinitialspace=True), []
+            )
             if len(found := columns.find(header)) > len(best[0]):
                 best = (found, len(header), separator, line.end())
         if len(best[0]) >= len(columns.names) - len(columns.optional):
@@ -93,7 +97,7 @@ def _from_csv(text: str, columns: Columns) -> pd.DataFrame:
     if not found:
         expected = ", ".join(names.split("|")[0] for names in islice(columns.names.values(), 3))
         raise BadFile(f"no header with columns such as {expected} was found; is this the right source?")
-    body = pa.py_buffer(text.encode())[len(text[:start].encode()) :]
+    body = pa.py_buffer(text)[start:]
     misfits = []
 
     def skip_if_blank(row: Any) -> str:
@@ -127,7 +131,7 @@ def _from_csv(text: str, columns: Columns) -> pd.DataFrame:
     return columns.frame({ours: table[str(place)] for ours, place in found.items()})
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: bytes) -> Any:
     """Numbers stay as they were written, so no amount passes through a float."""
     try:
         return json.loads(text, parse_float=str, parse_int=str)
@@ -143,10 +147,10 @@ def _json_records(document: Any, record: str) -> Iterator[Mapping[str, Any]]:
     return iter(document)
 
 
-def parse_xml(text: str) -> Any:
+def parse_xml(text: bytes) -> Any:
     """The root element. Entities are never expanded, and no DTD is fetched."""
     try:
-        root = etree.fromstring(text.strip().encode(), etree.XMLParser(encoding="utf-8", **_SAFE_XML))
+        root = etree.fromstring(text.strip(), etree.XMLParser(encoding="utf-8", **_SAFE_XML))
     except etree.XMLSyntaxError as error:
         raise BadFile(f"the XML is broken or cut short ({error.msg})") from error
     _refuse_entities(root)
@@ -159,8 +163,8 @@ def _refuse_entities(element: Any) -> None:
         raise BadFile("the XML declares entities, which are never expanded")
 
 
-def _xml_records(text: str, record: str) -> Iterator[Mapping[str, Any]]:
-    source = io.BytesIO(text.strip().encode())
+def _xml_records(text: bytes, record: str) -> Iterator[Mapping[str, Any]]:
+    source = io.BytesIO(text.strip())
     tags = [f"{{*}}{spelling}" for spelling in (record, record.title(), record.upper())]
     try:
         for count, (_, element) in enumerate(

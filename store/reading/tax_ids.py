@@ -73,13 +73,15 @@ def masked_name(name: str) -> str:
 
 
 def masked_names(names: pd.Series) -> pd.Series:
-    long = names.str.contains(_LONG_NUMBER)
+    distinct = pd.Series(names.unique())
+    long = names.isin(distinct[distinct.str.contains(_LONG_NUMBER)])
     return names.mask(long, per_value(names[long], masked_name)) if long.any() else names
 
 
 def masked_numbers(numbers: pd.Series) -> pd.Series:
     """Invoice numbers are often long, so only valid CPFs are masked in them."""
-    shaped = numbers[numbers.str.contains(_CPF_SHAPE)].unique().tolist()
+    long = numbers[numbers.str.len() >= 11]
+    shaped = long[long.str.contains(_CPF_SHAPE)].unique().tolist()
     found = pd.Series([cpf for number in shaped for cpf in _CPF_IN_NUMBER.findall(number)], dtype=str)
     digits = found.str.replace(r"\D", "", regex=True)
     cpfs = set(found[are_valid(digits, 11) & (digits != "0" * 11)])

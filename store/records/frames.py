@@ -95,8 +95,8 @@ def roll_calls(db: Db, house: str, legislature: int) -> pd.DataFrame:
 def ballots(db: Db, house: str, legislature: int) -> pd.DataFrame:
     """The yes (1) and no (-1) ballots of `roll_calls`, oldest first, with each voter's party that day."""
     return db.frame(
-        """SELECT roll_call, legislator, vote, party FROM roll_calls JOIN ballots ON roll_call = id
+        """SELECT roll_call, legislator, vote, party, julianday(day) AS day FROM roll_calls JOIN ballots ON roll_call = id
         WHERE house = ? AND legislature = ? AND kind = 'nominal' AND committee = '' AND vote IN (1, -1)
-        ORDER BY day, time""",
+        ORDER BY roll_calls.day, time""",
         [house, legislature],
     )

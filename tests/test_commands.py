@@ -1,0 +1,283 @@
+import csv
+import io
+import random
+import re
+from decimal import Decimal
+
+import pytest
+
+from bot.commands import COMMANDS
+from bot.commands.query import parse
+from bot.demo.parliament import expense_csv, with_bill
+from bot.directory import Directory
+from bot.messages.voice import PORTUGUESE
+from store.months import Period, month_of
+from store.records.legislators import Legislator
+from tests.files import CPF, camara
+from tests.world import FUEL, LODGING
+
+NAMES = ["José da Conceição", "José Exemplo", "Marco Modelo", "Ana Pará", "Zé de Janeiro", "Bia Novo"]
+PEOPLE = Directory(
+    [
+        Legislator(place, "camara", str(place), name, "NOVO", "SE", True, 0)
+        for place, name in enumerate(NAMES, 1)
+    ]
+)
+
+
+def period(*months):
+    return Period(*(month_of(*month) for month in months))
+
+
+@pytest.mark.parametrize(
+    ("text", "names", "fields"),
+    [
+        ("jose da conceicao", [0], {}),
+        ("CONCEI", [0], {}),
+        ("deputado jose conceicoa 2022", [0], {"period": Period.of_year(2022)}),
+        ("josé", [0, 1], {}),
+        ("marco modelo", [2], {"months": None}),
+        ("marco modelo março 2022", [2], {"period": period((2022, 3), (2022, 3))}),
+        ("ana pará combustível", [3], {"state": "", "category": "fuel"}),
+        ("ze de janeiro jan a mar/2021", [4], {"period": period((2021, 1), (2021, 3))}),
+        ("bia novo 11/2021 até 2022-02", [5], {"party": "", "period": period((2021, 11), (2022, 2))}),
+        ("exemplo nov to feb 2022", [1], {"period": period((2021, 11), (2022, 2))}),
+        (
+            "novo pará 2019-2022",
+            [],
+            {"party": "NOVO", "state": "PA", "period": period((2019, 1), (2022, 12))},
+        ),
+        (
+            "rio grande do sul táxi e pedágio senado",
+            [],
+            {"state": "RS", "category": "taxi", "house": "senado"},
+        ),
+        ("12.abc.345/01de-35 p3", [], {"cnpj": "12ABC34501DE35", "page": 3}),
+        ("TO duplicadas maio", [], {"state": "TO", "kind": "paid_twice", "months": (5, 5)}),
+    ],
+)
+def test_names_periods_and_filters_are_read_as_people_type_them(text, names, fields):
+    query = parse(text, PEOPLE, prefer_filters=True)
+    assert sorted(person.name for person in query.people) == sorted(NAMES[place] for place in names)
+    assert {name: getattr(query, name) for name in fields} == fields
+    if len(names) < 2:
+        assert str(parse(str(query), PEOPLE, prefer_filters=True)) == str(query)
+
+
+def test_namesakes_get_buttons_and_an_unknown_name_gets_suggestions(watched, deputy):
+    choice = watched.ask(f"/gastos {deputy['name'].split()[0]} 2022 hospedagem")
+    assert "Hospedagem · jan/2022–dez/2022" in watched.says(choice.keyboard[0][0].command)
+    unknown = watched.ask(f"/gastos {deputy['name']} Quintanilha")
+    assert deputy["name"] in unknown.keyboard[0][0].label
+
+
+def test_a_command_without_an_argument_asks_and_bare_words_just_work(watched, deputy):
+    assert "Responda com" in watched.says("/seguir")
+    assert "seguindo" in watched.says(deputy["name"])
+    assert "Total:" in watched.says(deputy["name"])
+    assert "Quem pagou" in watched.says("Hotel Exemplo Nenhures")
+    assert "Não faço buscas por CPF" in watched.says(CPF)
+
+
+def test_the_alias_answers_in_english_until_the_chat_has_a_language(watched, deputy):
+    assert "Largest vendors" in watched.says(f"/spending {deputy['name']}")
+    watched.ask("/ajustes language pt")
+    assert "Maiores fornecedores" in watched.says(f"/spending {deputy['name']}")
+
+
+def test_the_total_the_pages_and_the_file_agree_with_the_source_to_the_cent(watched, history, deputy):
+    own = history[
+        (history["ideCadastro"] == deputy["id"])
+        & (history["numSubCota"] == FUEL)
+        & history["numMes"].between(2, 5)
+    ]
+    expected = sum(Decimal(str(amount)) for amount in own["vlrLiquido"])
+    summary = watched.ask(f"/spending {deputy['name']} fuel feb to may")
+    assert f"Total: R$ {expected:,} in {len(own)} records" in summary.plain
+    page, listed = watched.ask(summary.keyboard[0][0].command), []
+    while True:
+        listed += re.findall(r"• R\$ ([\d,.]+)", page.plain)
+        if not (following := [key for key in page.keyboard[0] if "Next" in key.label]):
+            break
+        page = watched.ask(following[0].command)
+        assert page.in_place
+    assert sum(Decimal(amount.replace(",", "")) for amount in listed) == expected
+    rows = list(csv.DictReader(io.StringIO(watched.ask(summary.keyboard[0][1].command).file[1].decode())))
+    assert sum(Decimal(row["net_value"]) for row in rows) == expected
+    assert {int(row["document_id"]) for row in rows} == set(own["ideDocumento"])
+
+
+def test_the_csv_suits_brazilian_excel_and_runs_no_formula(world):
+    world.load(
+        "camara",
+        camara(
+            {"txtFornecedor": "=HYPERLINK(1)", "txtNumero": "+1", "vlrLiquido": "-5.5"}, {"txtCNPJCPF": CPF}
+        ),
+    )
+    content = world.ask("/exportar fulana").file[1]
+    first, second = csv.DictReader(io.StringIO(content.decode("utf-8-sig")), delimiter=";")
+    assert content.startswith(b"\xef\xbb\xbf")
+    assert (first["fornecedor"], first["numero"], first["valor_liquido"]) == (
+        "'=HYPERLINK(1)",
+        "'+1",
+        "-5,50",
+    )
+    assert re.fullmatch(r"p\d+", second["id_fornecedor"])
+
+
+def test_a_repayment_is_netted_and_shown(world):
+    world.load("camara", camara({}, {"vlrLiquido": "0", "vlrRestituicao": "234.5"}))
+    assert (
+        "Total: R$ 1.000,00 em 2 registros\n(R$ 1.234,50 publicados, menos R$ 234,50 devolvidos)"
+        in world.says("/gastos fulana")
+    )
+
+
+def test_a_private_person_cannot_be_searched_or_followed(world):
+    world.load("camara", camara({"txtCNPJCPF": CPF, "txtFornecedor": "Maria Inventada"}))
+    for line in (
+        "/fornecedor Maria Inventada",
+        "/seguir Maria Inventada",
+        "/fornecedor p1",
+        "/seguir cnpj:p1",
+    ):
+        assert "Não encontrei" in world.says(line)
+
+
+def test_the_ranking_is_per_complete_month_without_leaderships_or_newcomers(world):
+    def months(count, **fields):
+        return [{"numMes": str(month), "ideDocumento": "0"} | fields for month in range(8 - count, 8)]
+
+    leadership = months(7, ideCadastro="", nuDeputadoId="7", txNomeParlamentar="LIDERANÇA", vlrLiquido="9999")
+    newcomer = months(5, ideCadastro="2", txNomeParlamentar="Novata", vlrLiquido="8888")
+    world.load("camara", camara(*months(6, vlrLiquido="100"), *leadership, *newcomer))
+    shown = world.says("/ranking")
+    assert "1. Fulana de Tal (PFIC-SE): R$ 100 (3 meses)" in shown
+    assert "2." not in shown.replace("2022.", "")
+    assert "Não encontrei" in world.says("/gastos liderança")
+
+
+def test_inverted_signs_are_stored_but_give_no_total_rank_or_case(world, history, deputy):
+    rows = history.copy()
+    rows.loc[rows["numSubCota"] == 999, "vlrLiquido"] *= -1
+    world.publish(rows)
+    assert sum(row["cents"] for row in world.rows()) == round(rows["vlrLiquido"].sum() * 100)
+    shown = world.says(f"/gastos {deputy['name']}")
+    assert "valores impossíveis em Passagens" in shown
+    assert not re.search("Total:|º de", shown)
+    assert "1. " not in world.says("/ranking")
+    assert "1. " in world.says("/ranking combustível")
+    assert "flights" not in world.db.value("SELECT content FROM models WHERE name = 'factors'")
+
+
+def test_a_dismissed_case_leaves_that_chats_list_alone(watched, history, deputy):
+    watched.publish(with_bill(history, deputy["id"], LODGING, 4380))
+    case = watched.ask(watched.ask("/alertas preços").keyboard[0][0].command)
+    assert "descartado por você" in watched.says(case.keyboard[-1][1].command)
+    assert ["R$ 4.380,00" in watched.says("/alertas", chat) for chat in (1, 2)] == [False, True]
+
+
+def test_forget_erases_all_about_the_chat(watched, history, deputy):
+    chat = 987_654_321
+    watched.ask(f"/seguir {deputy['name']}", chat)
+    watched.publish(with_bill(history, deputy["id"], LODGING, 4380))
+    watched.deliver()
+    watched.ask(f"/caso {watched.cases()[0]['id']} checked", chat)
+    assert "Apaguei" in watched.says(watched.ask("/apagar", chat).keyboard[0][0].command, chat)
+    assert [watched.home.chats[table].count for table in ("chats", "subscriptions", "marks", "outbox")] == [
+        0
+    ] * 4
+    assert not [file for file in watched.home.path.glob("chats.db*") if chat.to_bytes(4) in file.read_bytes()]
+
+
+def crawl(world, lines, most=250):
+    """Every reply to these lines, and to the buttons that they offer. `ask` checks each as Telegram would."""
+    seen, replies = set(), []
+    while lines and len(seen) < most:
+        if (line := lines.pop(0)) not in seen and "sim" not in line.split() and "yes" not in line.split():
+            seen.add(line)
+            replies.append(world.ask(line, chat=len(seen)))
+            lines += [key.command for row in replies[-1].keyboard for key in row[:3] if key.command][:6]
+    return replies
+
+
+def every_command(argument=""):
+    return [f"/{name} {argument}" for name in {*COMMANDS, *PORTUGUESE.values()}]
+
+
+def test_every_command_answers_on_an_empty_database(world):
+    assert all(
+        reply.text
+        for reply in crawl(world, every_command() + every_command("fulana 2022") + every_command("SP"))
+    )
+
+
+def test_every_command_and_button_answers_in_both_languages(watched, deputy):
+    lines = sorted(every_command() + every_command(deputy["name"]) + every_command(watched.cases()[0]["id"]))
+    assert not [
+        reply.text for reply in crawl(watched, lines, 500) if re.search(r"[{}]|\bNone\b|\bnan\b", reply.plain)
+    ]
+
+
+def test_awkward_names_and_thin_records_stay_text(world, history, deputy):
+    from bot.charts import draw
+
+    name = '=<b>"Café" & $x_1$ 🍕 </a> \'--'
+    rows = with_bill(history, deputy["id"], LODGING, 4380)
+    rows.loc[rows["txtCNPJCPF"] == rows["txtCNPJCPF"].iloc[-1], "txtFornecedor"] = name
+    rows.loc[rows["ideCadastro"] == deputy["id"], "txNomeParlamentar"] = "Ana <i> $&$"
+    rows = with_bill(rows, deputy["id"], FUEL, 80, ideCadastro=1, txNomeParlamentar="Única")
+    rows = with_bill(
+        rows, deputy["id"], FUEL, -80, ideCadastro=2, txNomeParlamentar="Credora", sgPartido="", sgUF=""
+    )
+    world.load("camara", expense_csv(rows).replace(b"https://example.org/notas/9", b"javascript:<9"))
+    world.score()
+    case = world.cases("vendor_price")[0]["id"]
+    replies = crawl(
+        world, [line for who in ("ana", "unica", "credora", case, "café") for line in every_command(who)], 300
+    )
+    assert name in world.says(f"/caso {case}")
+    assert not [reply for reply in replies if "javascript" in reply.text]
+    charts = {reply.chart.kind + reply.chart.data["title"]: reply.chart for reply in replies if reply.chart}
+    assert all(draw(chart).startswith(b"\x89PNG") for chart in list(charts.values())[:8])
+
+
+def test_nonsense_never_crashes_a_command(watched, deputy):
+    rng = random.Random(5)
+    scraps = [
+        "2022",
+        "1900",
+        "13/2022",
+        "2022-2019",
+        "p0",
+        "p99999",
+        "SP",
+        "x",
+        "-",
+        "'",
+        '"',
+        "%",
+        "<b>",
+        "\ud83d",
+        "\0",
+        "٣",
+        "²",
+    ]
+    scraps += [
+        deputy["name"],
+        "camara:0",
+        "c000000000",
+        "11222333000181",
+        "desde",
+        "mar",
+        "t3",
+        "ipca",
+        "m12-1",
+        "zone",
+        "minimum",
+        "9" * 30,
+        "a" * 4096,
+    ]
+    for command in COMMANDS:
+        for _ in range(25):
+            assert watched.ask(f"/{command} {' '.join(rng.choices(scraps, k=rng.randint(1, 4)))}").text

@@ -1,0 +1,105 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis.correspondence.classical import ClassicalCA
+from analysis.correspondence.factors import RATIO_FLOOR, Factors, reconstitute
+from analysis.correspondence.neural import NeuralCA
+from analysis.correspondence.spending import SpendingCA, profile_model
+from analysis.forecast import SpendingForecast, back_test
+from bot.jobs.ledger import read_ledger
+from bot.jobs.models import load_factors
+from store.records import frames
+from tests.world import YEAR
+
+# Staff groups by smoking habits, from Greenacre's "Theory and Applications of Correspondence Analysis" (1984).
+SMOKERS = np.array([[4, 2, 3, 2], [4, 3, 7, 4], [25, 10, 12, 4], [18, 24, 33, 13], [10, 6, 7, 2]], float)
+
+
+def test_classical_ca_gives_greenacres_published_inertias():
+    model = ClassicalCA().fit(SMOKERS)
+    assert model.scores_ == pytest.approx([0.074759, 0.010017, 0.000414], abs=1e-6)
+    assert model.score_ratios_ == pytest.approx([0.8776, 0.1176, 0.0049], abs=1e-4)
+
+
+def test_neural_ca_equals_classical_on_discrete_data():
+    classical = ClassicalCA(2).fit(SMOKERS)
+    neural = NeuralCA((16,), n_components=2, epochs=500).fit(
+        np.eye(5), np.eye(4), np.argwhere(SMOKERS), SMOKERS.ravel()
+    )
+    assert neural.correlations_ == pytest.approx(classical.correlations_, abs=2e-3)
+    assert np.abs(neural.transform_x(np.eye(5))) == pytest.approx(np.abs(classical.row_factors_), abs=0.05)
+
+
+def test_jointly_gaussian_variables_give_the_powers_of_their_correlation():
+    grid, r = np.linspace(-4, 4, 81), 0.7
+    density = np.exp(-(grid[:, None] ** 2 - 2 * r * np.outer(grid, grid) + grid**2) / (2 * (1 - r**2)))
+    model = NeuralCA((32, 32), (32, 32), 3, epochs=500, learning_rate=0.01)
+    model.fit(grid[:, None], grid[:, None], np.argwhere(density), density.ravel())
+    assert model.correlations_ == pytest.approx([r, r**2, r**3], abs=0.015)
+
+
+def test_the_full_reconstitution_formula_gives_the_table_back():
+    model, joint = ClassicalCA().fit(SMOKERS), SMOKERS / SMOKERS.sum()
+    profile = (joint[:, 0] / joint[:, 0].sum()) @ model.row_factors_
+    assert profile == pytest.approx(model.correlations_ * model.column_factors_[0])
+    assert reconstitute(model.row_factors_, profile) == pytest.approx(
+        joint[:, 0] / joint.sum(axis=1) / joint[:, 0].sum()
+    )
+    assert reconstitute(np.array([[9.0]]), np.array([-1.0])) == [RATIO_FLOOR]
+
+
+def test_the_papers_recipe_is_a_setting_of_the_same_model(watched):
+    bills, members = read_ledger(watched.db, "camara").bills.head(1500), frames.members(watched.db, "camara")
+    model = SpendingCA.paper()
+    model.network.epochs = 1
+    f, g = model.fit(bills, members).transform(bills)
+    assert [layer.out_features for layer in model.network_.f_net_[::2]] == [1000, 500, 300, 50, 10]
+    assert (f * g).mean(axis=0) == pytest.approx(model.network_.correlations_, abs=1e-3)
+
+
+def test_a_refit_is_repeatable_and_keeps_the_axes(watched):
+    bills, members = read_ledger(watched.db, "camara").bills, frames.members(watched.db, "camara")
+    stored = load_factors(watched.db, "camara")
+    first, again = (profile_model(3).fit(bills, members).factors() for _ in range(2))
+    assert json.dumps(first.to_plain()) == json.dumps(again.to_plain())
+    mirrored = replace(first, f=-first.f, g=-first.g).oriented_like(stored)
+    assert (mirrored.points().corrwith(stored.points())[:2] > 0.6).all()
+
+
+def test_the_model_is_refitted_for_a_new_month_and_only_by_a_sane_fit(
+    watched, parliament, history, monkeypatch
+):
+    before = load_factors(watched.db, "camara").to_plain()
+    monkeypatch.setattr(
+        SpendingCA, "factors", lambda _: replace(Factors.from_plain(before), f=np.full((1, 1), np.nan))
+    )
+    monkeypatch.setattr(Factors, "oriented_like", lambda self, _: self)
+    watched.publish(history.iloc[:-3])
+    with pytest.raises(AssertionError, match="sanity check"):
+        watched.publish(parliament.expenses(YEAR, 9, 20))
+    assert load_factors(watched.db, "camara").to_plain() == before
+
+
+def test_a_damaged_model_is_fitted_again(watched, caplog):
+    watched.db.execute("UPDATE models SET content = substr(content, 1, 99) WHERE name = 'factors'")
+    assert "não há despesas suficientes" in watched.says("/mapa")
+    watched.score()
+    assert "damaged" in caplog.text
+    assert watched.ask("/mapa").chart
+
+
+def test_the_forecast_follows_a_drifting_level_and_its_range_holds_most_months():
+    rng = np.random.default_rng(0)
+    totals = pd.DataFrame(
+        3e6 * np.exp(rng.normal(0, 0.1, (80, 11)).cumsum(axis=1) + rng.normal(0, 0.1, (80, 11)))
+    )
+    points = pd.DataFrame(np.log(totals[[0]]))
+    result = back_test(totals, points)
+    assert result["mean_error_cents"] < result["average_so_far_error_cents"]
+    assert 0.65 < result["share_in_range"] < 0.9
+    year = SpendingForecast().fit(totals, points).predict_year(0)
+    assert (year["low"] > totals.sum(axis=1)).all()

@@ -1,0 +1,201 @@
+import io
+import json
+import random
+import zipfile
+
+import pandas as pd
+import pytest
+from validate_docbr import CNPJ as CnpjOracle
+from validate_docbr import CPF as CpfOracle
+
+from store.errors import BadFile, Refusal
+from store.months import month_of
+from store.portals import camara as camara_reader
+from store.reading import files, tax_ids, values
+from store.records import prices
+from tests.files import CNPJ, CPF, OTHER_CNPJ, alesp, alesp_portal, camara, senado, senado_service
+
+ROWS = [
+    {},
+    {
+        "ideDocumento": "7000002",
+        "txtCNPJCPF": "042.520.110/0011-0",
+        "vlrLiquido": "-20.05",
+        "datEmissao": "2022-03-02T00:00:00",
+    },
+]
+
+
+def read(content):
+    return camara_reader.read(files.to_utf8(files.unpack(content))).rows.reset_index(drop=True)
+
+
+def zipped(content, name="Ano-2022.csv"):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as folder:
+        folder.writestr(name, content)
+    return archive.getvalue()
+
+
+def resaved(first, second, **options):
+    return camara(ROWS[0] | first, ROWS[1] | second, **options)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        zipped(camara(*ROWS)),
+        camara(*ROWS, without=["datPagamentoRestituicao"]),
+        camara(*ROWS, separator=",", encoding="cp1252"),
+        camara(*ROWS, separator="\t", quote="", encoding="utf-16"),
+        camara(*ROWS, title="Gastos de 2022;;\n\n").replace(b"\n", b"\r\n") + b";;;\r\n\r\n",
+        camara(*ROWS).replace(b"vlrLiquido", b" VLRLIQUIDO "),
+        resaved({"vlrLiquido": "R$ 1.234,50"}, {"vlrLiquido": "(20,05)"}),
+        resaved({"vlrLiquido": "1,234.50"}, {}),
+        resaved({"datEmissao": "15/03/2022 00:00"}, {"datEmissao": "02/03/2022 00:00"}),
+        resaved({"datEmissao": "3/15/22"}, {"datEmissao": "3/2/22"}),
+        resaved({"datEmissao": "15-mar-2022"}, {"datEmissao": "44622"}),
+        resaved({"txtCNPJCPF": CNPJ, "ideCadastro": "900001.0"}, {"txtCNPJCPF": OTHER_CNPJ.lstrip("0")}),
+    ],
+    ids=lambda _: "",
+)
+def test_a_file_as_a_spreadsheet_saves_it_gives_the_clean_result(content):
+    pd.testing.assert_frame_equal(read(content), read(camara(*ROWS)))
+
+
+def test_the_oldest_layout_is_read_and_gets_receipt_links():
+    old = {"vlrLiquido": "1234,5", "txtCNPJCPF": CNPJ, "datEmissao": "2022-03-15 00:00:00"}
+    without = ["cpf", "urlDocumento", "datPagamentoRestituicao"]
+    rows = read(camara(old, old | {"indTipoDocumento": "4"}, without=without, quote="", encoding="utf-8"))
+    assert rows["cents"].tolist() == [123450, 123450]
+    assert rows["url"][0].endswith("/documentos/publ/9001/2022/7000001.pdf")
+    assert rows["url"][1].endswith("?ideDocumentoFiscal=7000001")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"<!DOCTYPE html><html>Erro</html>", "HTML page"),
+        (zipped(camara({}))[:-30], "corrupt"),
+        (zipped(b"x", "[Content_Types].xml"), "save it as CSV"),
+        (camara(), "no rows"),
+        (camara({}, without=["vlrLiquido"]), "lacks the column vlrLiquido"),
+        (camara({}, {})[:-90], "cut short"),
+        (senado({}), "right source|lacks the column"),
+        (camara({"txtCNPJCPF": "1,12223E+13"}), "lost its digits"),
+        (camara({"vlrLiquido": "1.234"}), "ambiguous"),
+        (camara({"vlrLiquido": "1.234"}, {"vlrLiquido": "2.5"}), "fractions of a cent"),
+        (camara({"vlrLiquido": "doze"}), "row 1: the net value 'doze' is not an amount"),
+        (camara({"datEmissao": "01/02/2022"}), "day or month first"),
+        (camara({"datEmissao": "########"}), "not a date"),
+        (camara({"numMes": "13"}), "from 1 to 12"),
+        (camara({"txtFornecedor": "x" * 30_000}), "over the limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_its_cause_and_loses_nothing(world, content, cause):
+    world.load("camara", camara({}))
+    with pytest.raises(Refusal, match=cause):
+        world.load("camara", content)
+    assert world.rows("cents") == [{"cents": 123450}]
+
+
+def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 10_000)
+    with pytest.raises(BadFile, match="over the limit"):
+        files.unpack(zipped(b"0" * 20_000))
+
+
+def test_xml_entities_are_never_expanded(world, tmp_path):
+    (secret := tmp_path / "secret").write_text("hidden")
+    declaration = f'?><!DOCTYPE despesas [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'.encode()
+    with pytest.raises(Refusal, match="entities"):
+        world.load("alesp", alesp({}).replace(b"?>", declaration).replace(b"&amp;", b"&x;"))
+    assert not world.rows()
+
+
+def test_any_spelling_of_an_amount_gives_its_cents():
+    rng = random.Random(1)
+    amounts = [rng.randrange(-(10**9), 10**9) // rng.choice([1, 1000, 10**6]) for _ in range(500)]
+    swap = str.maketrans(",.", ".,")
+    for spell in ("{:.2f}".format, "{:,.2f}".format, lambda value: f"R$ {value:,.2f}".translate(swap)):
+        assert values.cents(pd.Series([spell(amount / 100) for amount in amounts])).tolist() == amounts
+
+
+def test_check_digits_agree_with_an_independent_library():
+    rng = random.Random(2)
+    for oracle, width, alphabet in ((CpfOracle(), 11, "0123456789"), (CnpjOracle(), 14, "0123456789ABCXYZ")):
+        good = tax_ids.with_check_digits(["".join(rng.choices(alphabet, k=width - 2)) for _ in range(200)])
+        ids = good + [code[:-1] + rng.choice("0123456789") for code in good]
+        assert tax_ids.are_valid(pd.Series(ids), width).tolist() == [oracle.validate(code) for code in ids]
+
+
+def test_tax_ids_are_told_apart():
+    spellings = [
+        "12.ABC.345/01DE-35",
+        "529.982.247/25  -",
+        "000.000.000/0000-7",
+        "",
+        "00.000.000/0001-91",
+        "11222333000180",
+    ]
+    table = tax_ids.classify(pd.Series(spellings))
+    assert table["tax_id"].tolist() == ["12ABC34501DE35", CPF, "", "", "00000000000191", "11222333000180"]
+    assert table[table["tax_id"] != ""].iloc[:, 1:].to_numpy().tolist() == [
+        [False, True],
+        [True, True],
+        [False, True],
+        [False, False],
+    ]
+
+
+def test_nothing_private_reaches_the_database(world):
+    world.load(
+        "camara",
+        camara(
+            {"txtCNPJCPF": CPF, "txtFornecedor": f"MARIA INVENTADA {CPF}", "txtNumero": "529.982.247-25"},
+            {"numSubCota": "9", "txtNumero": "QWXZPK", "txtPassageiro": "Sicrano Privado"},
+        ),
+    )
+    world.load("senado", senado({"TIPO_DESPESA": "Passagens aéreas", "DOCUMENTO": "QWXZPK"}))
+    stored = "\n".join(world.db.conn.iterdump())
+    assert "MARIA INVENTADA ***" in stored
+    assert not [secret for secret in (CPF, "529.982", "11144477735", "QWXZPK", "Privado") if secret in stored]
+
+
+def test_unescaped_quotes_in_the_senados_csv_shift_no_column(world):
+    world.load(
+        "senado",
+        senado(
+            {"FORNECEDOR": 'Casa "Mar; Sol"'},
+            {"DETALHAMENTO": 'duas\r\nlinhas "a'},
+            {"VALOR_REEMBOLSADO": ",5"},
+        ),
+    )
+    assert world.rows("cents, document") == [
+        {"cents": cents, "document": "2100001"} for cents in (16500, 16500, 50)
+    ]
+    assert world.rows()[0]["vendor_name"] == 'Casa "Mar; Sol"'
+
+
+def test_a_company_is_one_vendor_across_houses_and_a_placeholder_is_none(world):
+    world.load("camara", camara({}, {"txtCNPJCPF": "000.000.000/0001-0"}))
+    world.load("senado", senado_service({}))
+    world.load("alesp", alesp_portal({}, {"cnpj": None, "fornecedor": "PEDÁGIO"}))
+    assert [row["vendor"] for row in world.rows()] == [1, 0, 1, 1, 0]
+    assert "R$ 1.650,00 em 3 registros de 3 gabinetes" in world.says(f"/fornecedor {CNPJ}")
+
+
+def test_both_ipca_series_give_the_same_factors_and_later_months_take_the_last_index(world):
+    january = month_of(2022, 1)
+    changes = [{"data": "01/03/2022", "valor": "-1.00"}, {"data": "01/02/2022", "valor": "10.00"}]
+    levels = [
+        {"V": "Valor", "D3C": "Mês"},
+        {"V": "5000", "D3C": "202201"},
+        {"V": "5500", "D3C": "202202"},
+        {"V": "...", "D3C": "202203"},
+    ]
+    for series in (changes, levels):
+        world.load("ipca", json.dumps(series).encode())
+        factors = prices.factors(world.db, [january, january + 9], january + 2)
+        assert list(factors.values()) == pytest.approx([1.089, 1])

@@ -1,0 +1,304 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from analysis import cases, signals
+from analysis.signals import SIGNALS, Signal
+from analysis.signals.ledger import Ledger, first_days
+from bot.demo.parliament import with_bill
+from bot.jobs import polling, scoring
+from store.facts import CATEGORIES, HOUSES, MEI_CEILINGS
+from store.months import month_of
+from tests.world import LODGING, PUBLICITY, World
+
+JANUARY = month_of(2022, 1)
+
+
+def bill(reais, month=1, day=10, **fields):
+    month += JANUARY - 1
+    row = {
+        "legislator": 1,
+        "vendor": 1,
+        "category": "meals",
+        "month": month,
+        "day": float(first_days(month) + day - 1),
+    }
+    return row | {"cents": round(reais * 100), "face_cents": round(reais * 100), "instalment": 0} | fields
+
+
+def ledger_of(rows, companies=None, invalid=()):
+    rows = pd.DataFrame(
+        [
+            {"id": place, "document": str(place), "number": str(7000 + 37 * place)} | row
+            for place, row in enumerate(rows)
+        ]
+    )
+    vendors = rows.groupby("vendor").agg(first_month=("month", "min"))
+    vendors = vendors.assign(
+        root=vendors.index,
+        name="Empresa",
+        is_person=False,
+        is_valid=~vendors.index.isin(invalid),
+        elsewhere=0,
+    )
+    months = tuple(range(JANUARY, JANUARY + 12))
+    rows = rows.assign(real=rows["cents"] * 1.0, category=rows["category"].astype("category"))
+    entries = pd.DataFrame.from_dict(companies or {}, orient="index")
+    return Ledger(
+        rows,
+        vendors,
+        CATEGORIES,
+        {"days", "invoices"},
+        months,
+        months[:-3],
+        HOUSES["camara"].cap_table(months),
+        entries,
+        MEI_CEILINGS,
+    )
+
+
+def found(kind, rows, **options):
+    return list(SIGNALS[kind].detect(ledger_of(rows, **options)))
+
+
+def crowd(reais, count=40, **fields):
+    rng = np.random.default_rng(0)
+    return [
+        bill(reais * rng.uniform(0.9, 1.1), 1 + n % 8, 1 + n % 27, **{"legislator": 2 + n % 9} | fields)
+        for n in range(count)
+    ]
+
+
+@pytest.mark.parametrize("huge", [1, 3])
+def test_huge_bills_among_forty_small_ones_are_caught_and_cannot_hide_each_other(huge):
+    [finding] = found("vendor_price", crowd(55) + [bill(5000, month) for month in range(1, huge + 1)])
+    assert list(finding.rows) == list(range(40, 40 + huge))
+    assert finding.evidence["typical"] == pytest.approx(5500, rel=0.05)
+    assert cases.rank([finding], 300)[0].score >= cases.PUSH_SCORE
+
+
+def test_a_slightly_dear_meal_is_nothing():
+    assert signals.detect(ledger_of([*crowd(13, 24), bill(34.5)])) == ([], {})
+
+
+def test_a_small_vendors_price_is_judged_by_the_category_unless_it_is_a_monthly_tab():
+    assert len(found("category_price", [*crowd(60, 120, vendor=2), bill(900)])) == 1
+    tabs = [bill(4000, month, category="fuel") for month in range(1, 7)]
+    assert not found("category_price", crowd(200, 200, vendor=2, category="fuel") + tabs)
+
+
+HOTEL = {"category": "lodging", "number": "4711"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_flagged"),
+    [
+        ([bill(800, **HOTEL), bill(800, **HOTEL)], True),
+        ([bill(800, **HOTEL), bill(800, **HOTEL) | {"month": JANUARY + 1}], True),
+        ([bill(800, **HOTEL), bill(800, **HOTEL, legislator=2)], True),
+        ([bill(800, **HOTEL, document="9"), bill(800, **HOTEL, document="9")], False),
+        ([bill(400, **HOTEL, face_cents=80_000), bill(400, **HOTEL, face_cents=80_000, legislator=2)], False),
+        ([bill(800, **HOTEL, instalment=1), bill(800, **HOTEL, instalment=2)], False),
+        ([bill(800, **HOTEL), bill(-800, **HOTEL)], False),
+        ([bill(800, category="lodging", number="S/N")] * 2, False),
+        ([bill(80, category="taxi", number="4711")] * 2, False),
+        ([bill(800, month, category="office", number="4711") for month in (1, 2)], False),
+        (
+            [bill(800, 2, category="office", number="4711") | {"month": JANUARY + step} for step in (0, 1)],
+            False,
+        ),
+    ],
+    ids=[
+        "twice",
+        "next-month",
+        "two-offices",
+        "split",
+        "shared",
+        "instalments",
+        "credit",
+        "placeholder",
+        "taxi",
+        "contract",
+        "two-rents",
+    ],
+)
+def test_only_an_invoice_really_paid_twice_is_flagged(rows, is_flagged):
+    assert len(found("paid_twice", rows)) == is_flagged
+
+
+def test_a_vendor_with_consecutive_invoices_is_flagged_but_a_landlord_is_not_and_a_retainer_is_weaker():
+    def invoices(category="consultancy", step=1, growth=700):
+        return [
+            bill(6000 + growth * month, month, category=category, number=str(10 + step * month))
+            for month in range(1, 7)
+        ]
+
+    [varied], [retainer] = found("captive_vendor", invoices()), found("captive_vendor", invoices(growth=0))
+    assert (varied.evidence["consecutive"], varied.merit > retainer.merit) == (5, True)
+    assert not found("captive_vendor", invoices("office")) + found("captive_vendor", invoices(step=90))
+
+
+def test_a_large_first_invoice_needs_history_before_it():
+    usual = crowd(1500, category="publicity", vendor=2)
+    assert [
+        len(found("first_invoice", [*usual, bill(40_000, month, category="publicity")])) for month in (1, 6)
+    ] == [0, 1]
+
+
+def test_many_bills_in_a_day_count_except_for_taxis():
+    assert len(found("many_bills", [bill(200, category="fuel")] * 6)) == 1
+    assert not found("many_bills", [bill(200, category="taxi")] * 6)
+    assert [len(found("many_meals", [bill(70, vendor=n) for n in range(1, count)])) for count in (4, 9)] == [
+        0,
+        1,
+    ]
+
+
+def test_a_cap_counts_after_credits_and_only_where_it_is_known():
+    fuel = [bill(3000, category="fuel")] * 2
+    assert not found("over_cap", fuel)
+    assert found("over_cap", [*fuel, bill(500, category="fuel")])[0].excess == 50_000
+    assert not found("over_cap", [*fuel, bill(500, category="fuel"), bill(-500, category="fuel")])
+    assert HOUSES["camara"].cap_table((month_of(2026, 6),)).empty
+
+
+def test_topping_up_to_the_cap_is_flagged_unless_the_house_clipped_the_invoice():
+    def months(**closer):
+        small = [bill(200, month, day, category="fuel") for month in (1, 2, 3) for day in (3, 9, 15)]
+        return small + [bill(5400, month, 28, category="fuel", **closer) for month in (1, 2, 3)]
+
+    assert list(found("topped_up", months())[0].rows) == [9, 10, 11]
+    assert not found("topped_up", months(face_cents=580_000))
+
+
+def test_a_december_surge_is_judged_against_the_house():
+    def year(decembers):
+        return [
+            bill(december if month == 12 else 20_000, month, legislator=office)
+            for office, december in enumerate(decembers, 1)
+            for month in range(1, 13)
+        ]
+
+    assert [finding.legislator for finding in found("year_end", year([22_000, 21_000, 90_000]))] == [3]
+    assert not found("year_end", year([80_000, 85_000, 90_000]))
+
+
+def test_an_invoice_dated_months_later_is_flagged_but_a_mistyped_year_is_not():
+    assert [
+        len(found("late_invoice", [bill(9000, 12, day, category="publicity")])) for day in (20, 110, 375)
+    ] == [0, 1, 0]
+
+
+def test_a_bad_check_digit_is_flagged():
+    assert [
+        finding.vendor for finding in found("invalid_tax_id", [bill(900), bill(900, vendor=2)], invalid=[2])
+    ] == [2]
+
+
+ACTIVE = {
+    "status": "active",
+    "status_since": "2001-01-01",
+    "reason": "",
+    "opened": "2001-01-01",
+    "is_head_office": True,
+}
+ACTIVE |= {"is_campaign": False, "mei_since": "", "mei_until": ""}
+
+
+@pytest.mark.parametrize(
+    ("entry", "kinds"),
+    [
+        ({}, []),
+        ({"status": "closed", "status_since": "2021-12-01"}, ["closed_company"]),
+        ({"status": "closed", "status_since": "2023-01-01"}, []),
+        ({"opened": "2021-12-20"}, ["new_company"]),
+        ({"opened": "2021-12-20", "is_head_office": False}, []),
+        ({"is_campaign": True}, ["campaign_entity"]),
+        ({"mei_since": "2015-01-01"}, ["micro_entrepreneur"]),
+        ({"mei_since": "2015-01-01", "mei_until": "2020-12-31"}, []),
+    ],
+)
+def test_the_registry_is_judged_as_of_the_invoice(entry, kinds):
+    findings, failures = signals.detect(ledger_of([bill(90_000)], {1: ACTIVE | entry}))
+    assert ([finding.kind for finding in findings], failures) == (kinds, {})
+
+
+def test_a_sudden_new_category_is_a_change_of_profile_and_a_drop_is_not(watched, history, deputy):
+    own = history["ideCadastro"] == deputy["id"]
+    rows = history[
+        ~(own & (history["numSubCota"] == PUBLICITY))
+        & ~((history["numMes"] == 8) & (history.index % 20 == 0))
+    ]
+    for day in range(12):
+        rows = with_bill(rows, deputy["id"], PUBLICITY, 2500 + day, datEmissao=f"2022-08-{day + 1:02}")
+    known = {case["id"] for case in watched.cases("profile_change")}
+    watched.publish(rows)
+    [case] = [case for case in watched.cases("profile_change") if case["id"] not in known]
+    assert (case["legislator"], case["category"], case["months"]) == (
+        deputy["name"],
+        "publicity",
+        ["2022-08"],
+    )
+    assert case["evidence"][0]["likelihood"] < 1
+
+
+def test_no_kind_crowds_out_the_others():
+    [meal] = found("many_meals", [bill(70, vendor=n) for n in range(1, 9)])
+    repeats = found("paid_twice", [bill(9000, **HOTEL, legislator=n, vendor=n) for n in range(2, 200)] * 2)
+    kinds = [case.findings[0].kind for case in cases.rank([*repeats, meal], 3000)]
+    assert kinds.index("many_meals") < 20
+
+
+def test_a_signal_that_raises_stops_no_other_and_shows_in_the_status(watched, history, deputy, monkeypatch):
+    before = watched.cases("profile_change")
+    monkeypatch.setitem(SIGNALS, "profile_change", Signal(lambda _: 1 / 0, "size"))
+    with pytest.raises(AssertionError, match="ZeroDivisionError"):
+        watched.publish(with_bill(history, deputy["id"], LODGING, 4380))
+    assert watched.cases("vendor_price")[0]["amount_cents"] == 438_000
+    assert watched.cases("profile_change") == before
+    assert "profile_change" in watched.says("/status")
+
+
+def test_the_same_files_give_the_same_cases(watched, tmp_path, portal, history):
+    other = World(tmp_path / "other", portal)
+    other.publish(history)
+    assert other.cases() == watched.cases() != []
+
+
+def test_only_leading_vendors_are_looked_up_once_and_partners_are_not_kept(watched, portal, history, deputy):
+    watched.publish(with_bill(history, deputy["id"], LODGING, 4380))
+    watched.configure(sources=("registry",))
+    cnpj, asked = watched.cases()[0]["vendor_id"], []
+    reply = {
+        "cnpj": cnpj,
+        "razao_social": "HOTEL 52998224725",
+        "situacao_cadastral": 8,
+        "data_situacao_cadastral": "2021-05-01",
+    }
+    reply |= {
+        "municipio": "NENHURES",
+        "uf": "SE",
+        "cnae_fiscal_descricao": "Hotéis",
+        "qsa": [{"nome_socio": "SICRANA PRIVADA"}],
+    }
+    portal.files[f"/minhareceita.org/{cnpj}"] = lambda request: (
+        asked.append(1),
+        request.answer(200, json.dumps(reply).encode()),
+    )
+    for _ in range(2):
+        list(polling.look_up_vendors(watched.home, watched.now))
+    list(scoring.score(watched.home, watched.now))
+    shown = watched.says(f"/caso {watched.cases()[0]['id']}")
+    assert asked == [1]
+    assert "como baixada desde 01/05/2021" in shown
+    assert "Hotéis · NENHURES-SE" in shown
+    assert "PRIVADA" not in "".join(watched.home.registry.conn.iterdump())
+    assert watched.home.registry.value("SELECT count(*) FROM companies") <= len(watched.cases())
+
+
+def test_everything_else_works_when_the_registry_is_down(watched):
+    watched.configure(sources=("camara", "registry"), mirror="http://127.0.0.1:9")
+    assert "Quem pagou" in watched.says("/fornecedor hotel exemplo nenhures")
+    assert "Cadastro de empresas: fora do ar" in watched.says("/status")

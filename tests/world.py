@@ -1,0 +1,200 @@
+"""A home beside a loopback portal, and the moves that tests make on it."""
+
+import asyncio
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from bot import delivery
+from bot.commands import Message, answer
+from bot.demo.parliament import expense_files
+from bot.exports import case_table
+from bot.home import Home
+from bot.jobs import fanout, polling, scoring
+from bot.settings import Settings
+from bot.telegram.front import TelegramFront
+from store.chats import outbox
+from store.portals import SOURCES
+from store.portals.polling import Import
+from store.reading.tax_ids import are_valid
+from store.records.scope import Scope
+from tests.botapi import TOKEN, check_message
+
+ROOT = Path(__file__).parents[1]
+DATA = ROOT.parent / "shared/data"
+needs_real_data = pytest.mark.skipif(
+    not DATA.exists(), reason="the real portal files are not beside the checkout"
+)
+NOWHERE = "http://127.0.0.1:9"
+YEAR = 2022
+DAY = 24 * 3600
+CAMARA = f"/www.camara.leg.br/cotas/Ano-{YEAR}.csv.zip"
+LODGING, MEALS, FUEL, PUBLICITY = 14, 13, 3, 5
+
+
+class World:
+    def __init__(self, path, portal=None, **settings):
+        self.portal, self.now = portal, time.time()
+        defaults = {"sources": ("camara",), "years": (YEAR,), "mirror": portal.url if portal else NOWHERE}
+        self.home = Home(Settings(home=path, telegram_url=NOWHERE, **defaults | settings))
+
+    @property
+    def db(self):
+        return self.home.records
+
+    def configure(self, **settings):
+        self.home.settings = replace(self.home.settings, **settings)
+
+    def poll(self, **options):
+        self.now += 1
+        return list(polling.poll_sources(self.home, self.now, **options))
+
+    def score(self):
+        self.now += 1
+        lines = list(scoring.score(self.home, self.now))
+        assert not any(self.db.recall("failures", {}).values()), self.db.recall("failures")
+        return lines
+
+    def publish(self, rows, **options):
+        """Serve these Câmara rows, poll and rescore."""
+        self.portal.files |= expense_files(rows)
+        outcomes = self.poll(**options)
+        self.score()
+        return outcomes
+
+    def load(self, source, *contents, **options):
+        paths = []
+        for number, content in enumerate(contents):
+            paths.append(content if isinstance(content, Path) else self.home.path / f"upload{number}")
+            if not isinstance(content, Path):
+                paths[-1].write_bytes(content)
+        self.now += 1
+        return [
+            outcome.detail for outcome in SOURCES[source].load(Import(self.db, self.now, **options), paths)
+        ]
+
+    def ask(self, text, chat=1, **fields):
+        return checked(answer(self.home, Message(text, chat, **fields), self.now))
+
+    def says(self, text, chat=1):
+        return self.ask(text, chat).plain
+
+    def deliver(self, outcome="sent"):
+        """Empty the outbox as a front end would. Returns what was sent."""
+        fanout.fan_out(self.home, self.now)
+        fanout.queue_digests(self.home, self.now)
+        parcels = []
+        while items := outbox.due(self.home.chats, self.now, terminal=False, limit=1):
+            parcel = delivery.prepare(self.home, items[0], self.now)
+            if parcel and outbox.claim(self.home.chats, parcel.item, self.now):
+                checked(parcel.reply)
+                parcels.append(parcel)
+                if outcome == "sent":
+                    delivery.confirm(self.home, parcel)
+                else:
+                    outbox.settle(self.home.chats, parcel.item, outcome)
+        return parcels
+
+    def pushes(self, outcome="sent"):
+        return [parcel.reply.plain for parcel in self.deliver(outcome) if parcel.item.kind != "digest"]
+
+    def cases(self, kind=""):
+        return [case for case in case_table(self.db, Scope()) if not kind or kind in case["signals"]]
+
+    def rows(self, columns="*"):
+        return self.db.all(f"SELECT {columns} FROM expenses WHERE removed_in IS NULL ORDER BY id")
+
+    def environment(self, **extra):
+        settings = self.home.settings
+        ours = {"home": settings.home, "mirror": settings.mirror, "telegram_url": settings.telegram_url}
+        ours |= {"sources": ",".join(settings.sources), "years": ",".join(map(str, settings.years))} | extra
+        return (
+            os.environ
+            | {"PYTHONPATH": str(ROOT)}
+            | {f"CARAMELO_{name.upper()}": str(value) for name, value in ours.items()}
+        )
+
+    def cli(self, *arguments, typed="", **settings):
+        command = [sys.executable, "-m", "bot", *map(str, arguments)]
+        options = {"env": self.environment(**settings), "cwd": self.home.path, "timeout": 200}
+        return subprocess.run(command, input=typed, capture_output=True, text=True, **options)
+
+    @contextmanager
+    def running(self, api=None, **settings):
+        """`caramelo run` as a process. Its output goes to `self.log`."""
+        self.log = self.home.path / "run.log"
+        settings = (
+            {"poll_seconds": 0.5}
+            | ({"telegram_token": TOKEN, "telegram_url": api.url} if api else {})
+            | settings
+        )
+        with self.log.open("a") as log:
+            streams = {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log}
+            process = subprocess.Popen(
+                [sys.executable, "-m", "bot", "run"],
+                env=self.environment(**settings),
+                cwd=self.home.path,
+                **streams,
+            )
+        try:
+            yield process
+        finally:
+            process.terminate()
+            process.wait(30)
+
+    @contextmanager
+    def on_telegram(self, api):
+        """The Telegram front end, in a thread of this process."""
+        self.configure(telegram_token=TOKEN, telegram_url=api.url)
+        loop, front = asyncio.new_event_loop(), TelegramFront(self.home)
+        task = loop.create_task(front.run())
+
+        def serve():
+            with suppress(asyncio.CancelledError):
+                loop.run_until_complete(task)
+
+        thread = threading.Thread(target=serve, daemon=True)
+        thread.start()
+        try:
+            yield front
+        finally:
+            loop.call_soon_threadsafe(task.cancel)
+            thread.join(20)
+
+
+def checked(reply):
+    """The reply, once it is known that Telegram would take it and that it shows no CPF."""
+    if reply:
+        keys = [
+            [
+                {"text": key.label, **({"url": key.url} if key.url else {"callback_data": key.command})}
+                for key in row
+            ]
+            for row in reply.keyboard
+        ]
+        shown = check_message(reply.text, {"inline_keyboard": keys})
+        assert not cpfs_in(shown + str(keys) + (reply.file[1].decode() if reply.file else ""))
+    return reply
+
+
+def cpfs_in(text):
+    found = re.findall(r"(?<![\w/=.])\d{3}\.?\d{3}\.?\d{3}-?\d\d(?!\w)", text)
+    digits = pd.Series([re.sub(r"\D", "", number) for number in found], dtype=str)
+    return digits[are_valid(digits, 11)].tolist() if found else []
+
+
+def until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return found
