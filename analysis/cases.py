@@ -58,7 +58,8 @@ def rank(findings: list[Finding], office_months: int) -> list[Case]:
 def _case(subject: Subject, findings: list[Finding]) -> Case:
     findings = sorted(findings, key=lambda found: -found.score)
     rows: dict[int, int] = {}
-    kept, families = [], {}
+    families: dict[str, float] = {}
+    kept = []
     for found in findings:
         if len(rows | found.rows) <= MOST_ROWS:
             rows |= found.rows

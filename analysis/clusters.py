@@ -75,7 +75,8 @@ class PriceClusters:
             for cluster in ckmeans(self.values_, k):
                 bounds.append(bounds[-1] + len(cluster))
             return bounds
-        return min((np.unique(bounds).tolist() for bounds in self._lloyd(self._starts(k))), key=self._inertia)
+        trials: list[list[int]] = [np.unique(bounds).tolist() for bounds in self._lloyd(self._starts(k))]
+        return min(trials, key=self._inertia)
 
     @cached_property
     def _random(self) -> np.random.Generator:

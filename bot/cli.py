@@ -202,7 +202,8 @@ def status(
             total = words("en").money(source["total_cents"]) if source["total_cents"] else ""
             changed = f"changed {source['changed_at'][:10]}" if source.get("changed_at") else ""
             print(
-                f"{name:13} {source['state']:8} {source['rows']:>10,} rows {total:>21}  {changed}  {source['detail']}".rstrip()
+                f"{name:13} {source['state']:8} {source['rows']:>10,} rows {total:>21}  "
+                f"{changed}  {source['detail']}".rstrip()
             )
         for step, cause in failures.items():
             print(f"{step} failed: {cause}")
@@ -229,7 +230,8 @@ def cases(
         who, subject = clip(case["legislator"], 26), clip(case["vendor"] or case["category"], 32)
         amount = words("en").money(case["amount_cents"])
         print(
-            f"{case['id']}  {case['house']:6}  {who:26} {amount:>15}  {subject:32}  {', '.join(case['signals'])}"
+            f"{case['id']}  {case['house']:6}  {who:26} {amount:>15}  {subject:32} ",
+            ", ".join(case["signals"]),
         )
 
 

@@ -30,7 +30,7 @@ class Parcel:
 
 
 def prepare(home: Home, item: Item, now: float) -> Parcel | None:
-    """Worded from the present state of the records. None, and the item is dropped, if nothing is left to say."""
+    """Worded from the records as they now are. If nothing is left to say, the item is dropped."""
     chat = chats.get(home.chats, item.chat)
     reply, weekly = None, None
     if chat and (chat.address == chats.TERMINAL or home.settings.admits(chat.address)):

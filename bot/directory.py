@@ -61,7 +61,7 @@ class Directory:
         return self._people(self._having.get(word, set()) for word in words)
 
     def search(self, words: list[str]) -> list[Legislator]:
-        """The first of these that finds anyone: the whole name, whole words, beginnings of words, typing errors."""
+        """The first that finds anyone of: the whole name, whole words, their beginnings, typing errors."""
         if found := self.exactly(words) or self.with_words(words):
             return found
         if len(words) > 1 and words[0] in _TITLES:

@@ -116,11 +116,15 @@ def alesp_portal(*changes):
 
 def roll(number, votes, vote_type="YEA-AND-NAY", totals=""):
     ballots = "".join(
-        f'<recorded-vote><legislator name-id="X{place:06}" party="D" state="MA">Doe {place}</legislator><vote>{vote}</vote></recorded-vote>'
+        f'<recorded-vote><legislator name-id="X{place:06}" party="D" state="MA">Doe {place}</legislator>'
+        f"<vote>{vote}</vote></recorded-vote>"
         for place, vote in enumerate(votes, 1)
     )
-    return f"""<?xml version="1.0"?><!DOCTYPE rollcall-vote PUBLIC "-//x//EN" "../vote.dtd"><rollcall-vote><vote-metadata>
-    <congress>117</congress><session>2nd</session><rollcall-num>{number}</rollcall-num><legis-num>H R 1</legis-num>
-    <vote-question>On Passage</vote-question><vote-type>{vote_type}</vote-type><vote-result>Passed</vote-result>
+    return f"""<?xml version="1.0"?><!DOCTYPE rollcall-vote PUBLIC "-//x//EN" "../vote.dtd">
+    <rollcall-vote><vote-metadata>
+    <congress>117</congress><session>2nd</session><rollcall-num>{number}</rollcall-num>
+    <legis-num>H R 1</legis-num>
+    <vote-question>On Passage</vote-question><vote-type>{vote_type}</vote-type>
+    <vote-result>Passed</vote-result>
     <action-date>{number}-MAR-2022</action-date><vote-desc>Made-up Act</vote-desc>{totals}</vote-metadata>
     <vote-data>{ballots}</vote-data></rollcall-vote>""".encode()

@@ -15,7 +15,7 @@ from bot.jobs.models import load_factors
 from store.records import frames
 from tests.world import YEAR
 
-# Staff groups by smoking habits, from Greenacre's "Theory and Applications of Correspondence Analysis" (1984).
+# Staff by smoking habits, from Greenacre's "Theory and Applications of Correspondence Analysis" (1984).
 SMOKERS = np.array([[4, 2, 3, 2], [4, 3, 7, 4], [25, 10, 12, 4], [18, 24, 33, 13], [10, 6, 7, 2]], float)
 
 

@@ -64,7 +64,7 @@ class NeuralCA:
             yield from [(x, y, joint, joint.sum(1), joint.sum(0))] * self.epochs
             return
         for _ in range(self.epochs):
-            for batch in torch.randperm(len(pairs)).split(self.batch_size):
+            for batch in torch.split(torch.randperm(len(pairs)), self.batch_size):
                 if len(batch) > 2 * self.n_components:
                     margin = shares[batch] / shares[batch].sum()
                     yield x[pairs[batch, 0]], y[pairs[batch, 1]], torch.diag(margin), margin, margin
@@ -86,10 +86,10 @@ class NeuralCA:
         self._f_map, self._g_map = (means[0], whiteners[0] @ left), (means[1], whiteners[1] @ right.T)
 
     def transform_x(self, x: Array) -> Array:
-        return ((_outputs(self.f_net_, x) - self._f_map[0]) @ self._f_map[1]).numpy()
+        return np.asarray((_outputs(self.f_net_, x) - self._f_map[0]) @ self._f_map[1])
 
     def transform_y(self, y: Array) -> Array:
-        return ((_outputs(self.g_net_, y) - self._g_map[0]) @ self._g_map[1]).numpy()
+        return np.asarray((_outputs(self.g_net_, y) - self._g_map[0]) @ self._g_map[1])
 
 
 def _tensor(features: Array) -> Tensor:
@@ -98,7 +98,7 @@ def _tensor(features: Array) -> Tensor:
 
 def _outputs(net: nn.Sequential, features: Array) -> Tensor:
     with torch.no_grad():
-        return torch.cat([net(part) for part in _tensor(features).split(10_000)]).double()
+        return torch.cat([net(part) for part in torch.split(_tensor(features), 10_000)]).double()
 
 
 def _covariance(centred: Tensor, margin: Tensor) -> Tensor:

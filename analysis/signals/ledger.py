@@ -20,7 +20,8 @@ FARE_VENDORS = (
 )
 # They charge a tax or a public tariff, not a price.
 TARIFF_VENDORS = (
-    r"prefeitura|munic[ií]p|secretaria|fazenda|iptu|correios|^ect\b|^ac[fc]? |^agf |energ|el[eé]tr[io]c|eletrobr"
+    r"prefeitura|munic[ií]p|secretaria|fazenda|iptu|correios|^ect\b|^ac[fc]? |^agf "
+    r"|energ|el[eé]tr[io]c|eletrobr"
     r"|eletropaulo|for[cç]a e luz|saneamento|[aá]guas? e esgoto|condom[ií]nio|linhas? a[eé]rea|airlines"
 )
 _COLUMNS = ["id", "legislator", "vendor", "category", "month", "cents"]
@@ -95,7 +96,7 @@ class Group(SimpleNamespace):
     def __len__(self) -> int:
         return len(self.id)
 
-    def __getitem__(self, which: Array) -> "Group":
+    def __getitem__(self, which: Array | int) -> "Group":
         return Group(**{name: column[which] for name, column in vars(self).items()})
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import log2
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -76,7 +77,7 @@ def _top(group: Group) -> tuple[Group, float]:
     return group[(np.log2(group.real) + group.novelty).argmax()], excess
 
 
-def _comparison(top: Group) -> dict[str, int]:
+def _comparison(top: Group) -> dict[str, Any]:
     """At the prices of the bill's own month, so that a reader can check the ratio."""
     back = top.cents / top.real
     return {

@@ -1,1 +1,1 @@
-"""Models of one legislature's roll calls. A matrix has members by roll calls: 1, -1, or NaN for no position."""
+"""Models of a legislature's votes. A matrix has members by roll calls: 1, -1, or NaN for no position."""

@@ -14,15 +14,18 @@ _LABEL_BILLS = 5
 # The boilerplate of bills' titles, which says nothing of their subject.
 _STOP_WORDS = [
     *ENGLISH_STOP_WORDS,
-    *"""making providing provide consideration purposes fiscal year ending september amend amendment united states
-    resolution relating related agencies department departments certain senate house appropriations motion
-    altera acrescenta dispõe sobre para pela pelo pelos pelas como outras providências nova ementa leis decreto
-    institui estabelece revoga dispositivos artigo arts janeiro fevereiro março abril maio junho julho agosto
-    setembro outubro novembro dezembro federal nacional complementar medida provisória projeto termos requer
-    urgência regimento interno câmara deputados apreciação âmbito forma entre relativas relativos constituição
-    aprova texto código brasil brasileiro república federativa especifica prever dispor instituir estabelecer
-    incluir aprovado aprovada rejeitado rejeitada requerimento total trata seus suas sobre casos caso
-    parágrafo único renumerados inciso previsto prevista denominada devendo constantes""".split(),  # noqa: SIM905
+    *"""
+    making providing provide consideration purposes fiscal year ending september amend amendment united
+    states resolution relating related agencies department departments certain senate house appropriations
+    motion altera acrescenta dispõe sobre para pela pelo pelos pelas como outras providências nova ementa
+    leis decreto institui estabelece revoga dispositivos artigo arts janeiro fevereiro março abril maio
+    junho julho agosto setembro outubro novembro dezembro federal nacional complementar medida provisória
+    projeto termos requer urgência regimento interno câmara deputados apreciação âmbito forma entre
+    relativas relativos constituição aprova texto código brasil brasileiro república federativa especifica
+    prever dispor instituir estabelecer incluir aprovado aprovada rejeitado rejeitada requerimento total
+    trata seus suas sobre casos caso parágrafo único renumerados inciso previsto prevista denominada devendo
+    constantes
+    """.split(),  # noqa: SIM905
 ]
 
 

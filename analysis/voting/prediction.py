@@ -107,7 +107,7 @@ def party_lines(ballots: pd.DataFrame) -> pd.DataFrame:
 
 
 def surprises(ballots: pd.DataFrame, model: BallotModel, placed: pd.Index) -> pd.DataFrame:
-    """Ballots against both a united party and the model, by members with a position; `chance` is the model's."""
+    """Ballots of placed members against both a united party and the model, with the model's `chance`."""
     lines, yes = party_lines(ballots), model.predict_proba(ballots)
     chance = np.where(ballots["vote"] > 0, yes, 1 - yes).astype(float)
     is_dissent = (lines["colleagues"] >= PARTY_SIZE) & (lines["alike"] <= 1 - PARTY_UNITY)

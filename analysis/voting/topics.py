@@ -51,7 +51,7 @@ class VoteTopics:
         return self
 
     def likeliest_votes(self, count: int, contested: pd.Index) -> list[list[tuple[int, int]]]:
-        """Each topic's (vote, roll call) words. Unanimous votes lead every topic, so only `contested` count."""
+        """Each topic's `contested` (vote, roll call) words; unanimous votes would lead every topic."""
         topics = self.topics_.loc[:, self.topics_.columns.isin(contested, level=1)]
         return [topic.nlargest(count).index.tolist() for _, topic in topics.iterrows()]
 

@@ -128,7 +128,7 @@ def space(figure: Figure, data: dict[str, Any], say: Words) -> None:
 
 
 def topics(figure: Figure, data: dict[str, Any], say: Words) -> None:
-    """The paper blends red and blue in a circle for each topic. Many parties would blend to grey, so they are wedges."""
+    """The paper blends red and blue in each topic's circle. Many parties would turn grey, hence wedges."""
     parties = sorted(data["parties"], key=lambda party: -data["seats"][party])[:_MOST_PARTIES]
     mixtures = np.array([data["parties"][party] for party in parties])
     count, rest = mixtures.shape[1], len(parties) - len(style.COLOURS[:7])

@@ -12,7 +12,7 @@ from bot.directory import calendar
 from bot.messages import cases as text
 from bot.messages.digest import announced
 from bot.messages.pictures import monthly_chart, months_in, price_chart
-from bot.messages.reply import Chart, Reply, in_rows, joined
+from bot.messages.reply import Chart, Keyboard, Lines, Reply, in_rows, joined
 from store.chats import chats
 from store.facts import HOUSES
 from store.months import ALL_TIME, Period
@@ -82,7 +82,7 @@ def alerts(request: Request) -> Reply:
     )
 
 
-def _months_at_cap(request: Request, query: Query, period: Period) -> list[str | None]:
+def _months_at_cap(request: Request, query: Query, period: Period) -> Lines:
     counts: Counter[tuple[int, str]] = Counter()
     latest = {}
     for house in request.houses(query):
@@ -160,7 +160,7 @@ def case(request: Request) -> Reply:
     ]
     actions = ["unmark"] if mark else ["checked", "dismissed"]
     draft = request.button("request", found.id, label=say.plain("case.request_button"))
-    buttons = [
+    buttons: Keyboard = [
         [request.button("receipts", found.id), request.button("export", found.id), draft],
         [
             text.vendor_button(request, found),

@@ -9,7 +9,7 @@ from bot.commands.query import Query
 from bot.commands.request import Request
 from bot.commands.votes import voting_house
 from bot.messages import votes as text
-from bot.messages.reply import Chart, Reply, in_rows
+from bot.messages.reply import Chart, Lines, Reply, in_rows
 from bot.messages.voice import Voice
 from store.database import Row
 from store.records import models, votes
@@ -17,7 +17,6 @@ from store.records import models, votes
 COLOURED_PARTIES = 7
 MOST_ISSUES = 6
 MOST_CROSSERS = 5
-Lines = list[str | None]
 
 
 def _summary(request: Request, query: Query) -> tuple[str, int, dict[str, Any]]:

@@ -137,11 +137,12 @@ def parse(text: str, people: Directory, *, prefer_filters: bool = False) -> Quer
         # A loose match must not swallow a filter, so there the shortest name goes first.
         for name, rest in readings[::-1] if find == people.search else readings:
             if named := _narrowed(find(name), rest):
-                return Query(**rest | {"people": tuple(named), "name": tuple(name)} | found)
+                rest["people"] = tuple(named)
+                return Query(name=tuple(name), **rest | found)
     if whole is not None:
         return Query(**whole | found)
     name, rest = readings[-1]
-    return Query(**rest | {"name": tuple(name)} | found)
+    return Query(name=tuple(name), **rest | found)
 
 
 def _narrowed(named: list[Legislator], filters: dict[str, Any]) -> list[Legislator]:
@@ -195,7 +196,7 @@ def _filters(words: list[str], people: Directory) -> dict[str, Any] | None:
             if slot is not None:
                 break
         if slot == "month":
-            moments.append([0, value])
+            moments.append([0, int(value)])
         elif slot == "flags":
             found[slot] = found.get(slot, frozenset()) | {value}
         elif slot:

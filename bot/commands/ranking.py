@@ -11,7 +11,7 @@ from bot.commands.query import Query
 from bot.commands.request import Request
 from bot.directory import calendar
 from bot.messages.pictures import months_in
-from bot.messages.reply import Reply, in_rows, joined
+from bot.messages.reply import Lines, Reply, in_rows, joined
 from bot.messages.votes import SOURCE_OF
 from store.facts import STATES
 from store.months import Period
@@ -21,7 +21,6 @@ from store.records.legislators import Legislator
 MIN_MONTHS = 3
 MIN_SHARED_VOTES = 20
 PER_PAGE = 10
-Lines = list[str | None]
 
 
 def sound_months(request: Request, house: str, period: Period, category: str = "") -> list[int]:
@@ -35,7 +34,7 @@ def sound_months(request: Request, house: str, period: Period, category: str = "
 def per_month(
     request: Request, house: str, months: list[int], category: str, base: int = 0
 ) -> dict[int, tuple[float, int]]:
-    """The mean and the count of months, for members with enough of them; at the prices of `base`, if given."""
+    """The mean and the count of months, for members with enough; at the prices of `base`, if given."""
 
     def read() -> dict[int, tuple[float, int]]:
         factors = prices.factors(request.db, months, base) if base else dict.fromkeys(months, 1.0)

@@ -9,7 +9,7 @@ from bot.commands.query import Query
 from bot.commands.request import Request
 from bot.messages.cases import period_of
 from bot.messages.pictures import months_in
-from bot.messages.reply import Reply
+from bot.messages.reply import Lines, Reply
 from store.database import Row
 from store.months import Period
 from store.records import spending
@@ -27,7 +27,7 @@ class _Selection:
     period: Period
     count: int
     cents: int
-    footer: list[str | None]
+    footer: Lines
     scope: Scope
     rows: list[Row] | None = None  # A case's own rows, in place of the scope's.
 
@@ -56,7 +56,7 @@ def _select(request: Request) -> _Selection:
         spending.doubtful_months(request.db, house, query.category) & set(months_in(request, house, period))
         for house in houses
     )
-    footer: list[str | None] = [
+    footer: Lines = [
         say("spending.doubtful_sum") if is_doubtful else None,
         request.sources(*houses),
     ]

@@ -58,7 +58,7 @@ class Request(Voice):
         return query
 
     def query(self, *, prefer_filters: bool = True, text: str | None = None, before: str = "") -> Query:
-        """The query, with at most one legislator. `before` is kept ahead of it in the buttons for a choice."""
+        """The query, with at most one legislator. The buttons for a choice keep `before` ahead of it."""
         query = self.parse(prefer_filters=prefer_filters, text=text)
         if len(query.people) == 1 or not query.name:
             return query

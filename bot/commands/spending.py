@@ -8,7 +8,7 @@ from bot.commands.ranking import MIN_MONTHS, per_month, sound_months
 from bot.commands.request import Request
 from bot.directory import calendar
 from bot.messages.pictures import monthly_chart, months_in, peers_of
-from bot.messages.reply import Reply, joined
+from bot.messages.reply import Lines, Reply, joined
 from store.facts import HOUSES
 from store.months import FILING_MONTHS, Period
 from store.records import cases, models, vendors, votes
@@ -18,7 +18,6 @@ from store.records.scope import Scope
 
 MOST_CATEGORIES = 6
 MOST_VENDORS = 3
-Lines = list[str | None]
 
 
 def spending(request: Request) -> Reply:

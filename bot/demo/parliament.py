@@ -13,10 +13,13 @@ import pandas as pd
 from store.facts import STATES
 from store.reading.tax_ids import with_check_digits
 
-EXPENSE_HEADER = """txNomeParlamentar cpf ideCadastro nuCarteiraParlamentar nuLegislatura sgUF sgPartido codLegislatura
+EXPENSE_HEADER = """
+txNomeParlamentar cpf ideCadastro nuCarteiraParlamentar nuLegislatura sgUF sgPartido codLegislatura
 numSubCota txtDescricao numEspecificacaoSubCota txtDescricaoEspecificacao txtFornecedor txtCNPJCPF txtNumero
-indTipoDocumento datEmissao vlrDocumento vlrGlosa vlrLiquido numMes numAno numParcela txtPassageiro txtTrecho numLote
-numRessarcimento datPagamentoRestituicao vlrRestituicao nuDeputadoId ideDocumento urlDocumento""".split()  # noqa: SIM905
+indTipoDocumento datEmissao vlrDocumento vlrGlosa vlrLiquido numMes numAno numParcela txtPassageiro
+txtTrecho numLote numRessarcimento datPagamentoRestituicao vlrRestituicao nuDeputadoId ideDocumento
+urlDocumento
+""".split()  # noqa: SIM905
 _GIVEN = "Fulana Beltrano Sicrana Fulano Beltrana Sicrano Zutana Mengano Perengana Zutano".split()  # noqa: SIM905
 _FAMILY = "Exemplo Fictício Inventado Hipótese Amostra Rascunho Ensaio Modelo Suposto Imaginário".split()  # noqa: SIM905
 _PLACES = "Nenhures Algures Faz-de-Conta Pasárgada Utopia Atlântida Eldorado Camelot".split()  # noqa: SIM905
@@ -155,7 +158,8 @@ class Parliament:
             is_present = random.random(len(leanings)) < 0.92
             code, day = f"{year}{number:04}-1", str(np.datetime64(f"{year}-02-10") + number * 3 % 320)
             yes, no = int((is_yes & is_present).sum()), int((~is_yes & is_present).sum())
-            outcome = f"{'Aprovado' if yes > no else 'Rejeitado'} o Projeto de Lei. Sim: {yes}; não: {no}; total: {yes + no}."
+            outcome = f"{'Aprovado' if yes > no else 'Rejeitado'} o Projeto de Lei. "
+            outcome += f"Sim: {yes}; não: {no}; total: {yes + no}."
             tally = {
                 "aprovacao": int(yes > no),
                 "votosSim": yes,

@@ -102,7 +102,7 @@ class Casework:
             record.told = self._telling(record, record.rows)
 
     def _telling(self, record: StoredCase, rows: list[int]) -> dict[str, Any]:
-        """What a chat that reads the case now is told: each row's published cents, vendor, net and presence."""
+        """What a reader of the case is now told: each row's cents, vendor, repayment and presence."""
         facts = {
             str(row["id"]): [row["cents"], row["vendor"], self._repaid(row), row["removed_in"] is None]
             for row in spending.rows_by_id(self.db, rows)

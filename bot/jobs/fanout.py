@@ -1,6 +1,7 @@
 """From the event log to each chat's outbox, and each chat's weekly digest when it is due."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -37,10 +38,10 @@ def fan_out(home: Home, now: float) -> None:
 def _items(home: Home, event: Event, followers: Followers) -> Iterator[Item]:
     people = directory(home)
     if event.kind == "correction":
-        for chat in outbox.told_of(home.chats, event.subject):
-            yield Item(
-                chat, event.key, event.kind, event.subject, event.cents, CORRECTION_PRIORITY, event.data
-            )
+        correction = Item(
+            0, event.key, event.kind, event.subject, event.cents, CORRECTION_PRIORITY, event.data
+        )
+        yield from (replace(correction, chat=chat) for chat in outbox.told_of(home.chats, event.subject))
         return
     told, dismissers = outbox.told_of(home.chats, event.subject), chats.dismissers(home.chats, event.subject)
     if event.kind == "alert":

@@ -1,6 +1,7 @@
 """Running the worker process when a poll is due, and noticing when it fails."""
 
 import asyncio
+import os
 import signal
 import sys
 import time

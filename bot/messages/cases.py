@@ -4,7 +4,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bot.messages.reply import Button, Reply, joined, safe_url
+from bot.messages.reply import Button, Lines, Reply, joined, safe_url
 from bot.messages.voice import Voice
 from store.facts import HOUSES
 from store.months import Period
@@ -51,7 +51,7 @@ def listing(voice: Voice, cases: list[StoredCase], first: int = 1) -> tuple[list
     ]
 
 
-def heading(voice: Voice, case: StoredCase) -> list[str | None]:
+def heading(voice: Voice, case: StoredCase) -> Lines:
     say, vendor = voice.say, vendors.by_id(voice.db, case.vendor)
     cited = {row["vendor"] for row in spending.rows_by_id(voice.db, case.rows)}
     # The amount is put to a vendor's name only if all of it went there.
@@ -136,7 +136,7 @@ def alert(voice: Voice, case: StoredCase, news: dict[str, Any]) -> Reply:
     )
 
 
-def correction_lines(voice: Voice, case: StoredCase, facts: dict[str, Any]) -> list[str | None]:
+def correction_lines(voice: Voice, case: StoredCase, facts: dict[str, Any]) -> Lines:
     say = voice.say
     changes = facts["changes"]
     return [

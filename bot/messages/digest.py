@@ -9,7 +9,7 @@ from bot.messages import cases as case_text
 from bot.messages import votes as vote_text
 from bot.messages.changes import change_line, mass_removal
 from bot.messages.pictures import monthly_chart, months_in
-from bot.messages.reply import Button, Reply, in_rows, joined
+from bot.messages.reply import Button, Keyboard, Lines, Reply, in_rows, joined
 from bot.messages.voice import Voice
 from store.chats import chats, outbox
 from store.chats.outbox import Item
@@ -21,7 +21,6 @@ from store.records.scope import Scope
 MOST_CASES = 8
 MOST_NAMES = 4
 MOST_ITEMS = 3
-Lines = list[str | None]
 
 
 @dataclass(frozen=True)
@@ -106,7 +105,11 @@ def digest(voice: Voice, after: int, through: int) -> Digest:
         more = voice.button("digest", f"{after:x}-{through:x}", label=say.plain("digest.all_cases"))
     spenders = [person for person in interests.people if person.house == next(iter(sources), "")]
     chart = monthly_chart(voice, spenders, calendar(voice.home, sources[0]).latest(12)) if spenders else None
-    buttons = [*in_rows(case_buttons, 4), [more], [voice.button("following"), voice.button("settings")]]
+    buttons: Keyboard = [
+        *in_rows(case_buttons, 4),
+        [more],
+        [voice.button("following"), voice.button("settings")],
+    ]
     is_gone = {item.subject for item in unheard} - {case.id for case in new}
     settled = [
         item

@@ -14,6 +14,7 @@ MAX_TEXT = 4096
 MAX_TAGS = 100
 MAX_LINK_CHARACTERS = 8000
 MAX_BUTTON_DATA = 64
+Lines = list[str | None]
 _TAG = re.compile(r"<[^>]+>")
 _LINK = re.compile(r'<a href="([^"]*)">(.*?)</a>')
 _WEB_ADDRESS = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/[\w./?=&%#~+,:;-]{0,250})?", re.ASCII)
@@ -26,6 +27,9 @@ class Button:
     label: str
     command: str = ""
     url: str = ""
+
+
+Keyboard = Sequence[Sequence[Button | None]]  # None is skipped.
 
 
 @dataclass(frozen=True)
@@ -43,7 +47,7 @@ class Chart:
 @dataclass
 class Reply:
     lines: Sequence[str | None]  # Each is whole HTML if it is `Markup`, and otherwise text. None is skipped.
-    buttons: Sequence[Sequence[Button | None]] = ()
+    buttons: Keyboard = ()
     chart: Chart | None = None
     file: tuple[str, bytes] | None = None
     in_place: bool = False  # Pressed from a button, it replaces that button's message.
@@ -78,7 +82,7 @@ def _fits(text: str) -> bool:
 
 
 def safe_url(url: str) -> str:
-    """A portal's link, or "" unless it is plainly a web address: Telegram refuses a message with a bad one."""
+    """Empty unless it is plainly a web address: Telegram refuses a whole message for one bad link."""
     return url if _WEB_ADDRESS.fullmatch(url) else ""
 
 

@@ -39,7 +39,8 @@ def reproduce(study: Study) -> dict[str, Any]:
     training, held_out = paper_split(bills.assign(category=bills["code"]), study.seed)
     if training["legislator"].nunique() < 3:
         raise Refusal(
-            f"{house} has no category of {PAPER_MIN_ROWS} rows among several legislators; import its expenses first"
+            f"{house} has no category of {PAPER_MIN_ROWS} rows among several legislators; "
+            "import its expenses first"
         )
     models = {"neural": SpendingCA(random_state=study.seed)} | (
         {"paper_recipe": SpendingCA.paper(study.seed)} if study.paper_recipe else {}
@@ -98,7 +99,8 @@ def _marked(study: Study, house: str) -> list[Legislator]:
         named = [person for person in named if person.house == house]
         if len(named) != 1:
             raise Refusal(
-                f"{study.marks}: {line!r} is the name of {len(named)} legislators of {house}; give the whole name, or the id"
+                f"{study.marks}: {line!r} is the name of {len(named)} legislators of {house}; "
+                "give the whole name, or the id"
             )
         found += named
     return found

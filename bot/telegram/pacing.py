@@ -1,4 +1,4 @@
-"""Keeping under Telegram's flood limits: about 30 messages a second, 1 a second in a chat, 20 a minute in a group."""
+"""Keeping under Telegram's limits: 30 messages a second, 1 a second in a chat, 20 a minute in a group."""
 
 import asyncio
 from collections.abc import Awaitable, Callable

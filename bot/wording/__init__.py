@@ -23,7 +23,7 @@ LONGEST_VALUE = 80
 
 @cache
 def catalogue() -> dict[str, list[str]]:
-    texts = {}
+    texts: dict[str, list[str]] = {}
     for file in files(__name__).iterdir():
         if file.name.endswith(".toml"):
             for section, entries in tomllib.loads(file.read_text("utf-8")).items():
@@ -102,7 +102,7 @@ class Words(string.Formatter):
         return dates.format_date(parsed, self.plain("common.date_pattern"), self.locale)
 
     def weekday(self, day: int) -> str:
-        return dates.get_day_names("wide", locale=self.locale)[day]
+        return str(dates.get_day_names("wide", locale=self.locale)[day])
 
     def category(self, category: str) -> str:
         return self.plain(f"category.{category or 'all'}")

@@ -90,13 +90,15 @@ def claim(db: Db, item: Item, now: float) -> bool:
             AND (? OR created_at < ?)""",
             [item.id, recent >= DAILY_PUSHES, now - STALE_SECONDS],
         )
-        sql = "UPDATE outbox SET state = 'sending', tried_at = ?, attempts = attempts + 1 WHERE id = ? AND state = 'pending'"
+        sql = """UPDATE outbox SET state = 'sending', tried_at = ?, attempts = attempts + 1
+            WHERE id = ? AND state = 'pending'"""
         return db.execute(sql, [now, item.id]).rowcount == 1
 
 
 def settle(db: Db, item: Item, state: str, not_before: float = 0) -> None:
     db.execute(
-        "UPDATE outbox SET state = :state, not_before = :at, tried_at = iif(:state = 'pending', NULL, tried_at) WHERE id = :id",
+        """UPDATE outbox SET state = :state, not_before = :at,
+        tried_at = iif(:state = 'pending', NULL, tried_at) WHERE id = :id""",
         {"state": state, "at": not_before, "id": item.id},
     )
 
@@ -121,7 +123,8 @@ def mark_listed(db: Db, chat: int, ids: list[int], before: float) -> None:
     """A digest named these. Deferred pushes that it had no room for were reached through its button."""
     db.execute(
         """UPDATE outbox SET state = iif(id IN (SELECT value FROM json_each(:ids)), 'listed', 'dropped')
-        WHERE chat = :chat AND (id IN (SELECT value FROM json_each(:ids)) OR +state = 'deferred' AND created_at <= :before)""",
+        WHERE chat = :chat
+            AND (id IN (SELECT value FROM json_each(:ids)) OR +state = 'deferred' AND created_at <= :before)""",
         {"chat": chat, "ids": listed(ids), "before": before},
     )
 

@@ -23,13 +23,13 @@ def create_chats(db: Database) -> None:
     db.executescript("""
     CREATE TABLE notes (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 
-    -- `address` is Telegram's chat id, or 0 for the terminal. Each forum topic (`thread`) is a chat of its own.
+    -- `address` is Telegram's chat id, or 0 for the terminal. A forum topic (`thread`) is a chat of its own.
     CREATE TABLE chats (
         id INTEGER PRIMARY KEY AUTOINCREMENT, address INTEGER NOT NULL, thread INTEGER NOT NULL,
-        language TEXT NOT NULL, pushes INTEGER NOT NULL, vote_alerts INTEGER NOT NULL, min_cents INTEGER NOT NULL,
-        digest_day INTEGER NOT NULL, digest_hour INTEGER NOT NULL, zone TEXT NOT NULL,
-        digest_cursor INTEGER NOT NULL, digest_due REAL, is_paused INTEGER NOT NULL, awaiting TEXT NOT NULL,
-        UNIQUE (address, thread)
+        language TEXT NOT NULL, pushes INTEGER NOT NULL, vote_alerts INTEGER NOT NULL,
+        min_cents INTEGER NOT NULL, digest_day INTEGER NOT NULL, digest_hour INTEGER NOT NULL,
+        zone TEXT NOT NULL, digest_cursor INTEGER NOT NULL, digest_due REAL, is_paused INTEGER NOT NULL,
+        awaiting TEXT NOT NULL, UNIQUE (address, thread)
     ) STRICT;
     CREATE INDEX chats_by_due ON chats (digest_due);
 

@@ -109,7 +109,7 @@ class Portals:
             )
 
 
-def _should_retry(error: Exception) -> bool | float:
+def _should_retry(error: BaseException) -> bool | float:
     if isinstance(error, httpx.HTTPStatusError):
         status, wait = error.response.status_code, error.response.headers.get("Retry-After", "")
         if status != 429 and status < 500:

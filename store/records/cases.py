@@ -87,6 +87,7 @@ def ranked(
 
 
 def leading_companies(db: Db, count: int) -> list[str]:
-    sql = """SELECT code FROM (SELECT vendor, score FROM cases WHERE is_scored ORDER BY score DESC, id LIMIT ?)
+    sql = """SELECT code
+        FROM (SELECT vendor, score FROM cases WHERE is_scored ORDER BY score DESC, id LIMIT ?)
         JOIN vendors ON vendors.id = vendor WHERE is_valid AND NOT is_person ORDER BY score DESC"""
     return list(dict.fromkeys(db.column(sql, [count])))

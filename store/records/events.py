@@ -29,11 +29,8 @@ class Event:
 
 def head(db: Db) -> int:
     """The newest tick that readers can see."""
-    return int(
-        db.value(
-            "SELECT max(coalesce((SELECT max(id) FROM events), 0), coalesce((SELECT max(id) FROM snapshots), 0))"
-        )
-    )
+    sql = "SELECT max(id) FROM (SELECT max(id) AS id FROM events UNION SELECT max(id) FROM snapshots)"
+    return int(db.value(sql) or 0)
 
 
 def next_tick(db: Db, now: float) -> int:
@@ -42,7 +39,8 @@ def next_tick(db: Db, now: float) -> int:
 
 def append(db: Db, event: Event, now: float) -> None:
     db.execute(
-        "INSERT INTO events VALUES (:id, :kind, :key, :house, :legislator, :vendor, :subject, :cents, :score, :data)",
+        """INSERT INTO events
+        VALUES (:id, :kind, :key, :house, :legislator, :vendor, :subject, :cents, :score, :data)""",
         vars(event) | {"id": next_tick(db, now), "data": json.dumps(event.data)},
     )
 

@@ -43,7 +43,8 @@ def register(db: Db, house: str, rows: pd.DataFrame) -> pd.Series:
         known = keys.get(person["account"]) or keys.get(person["alias"])
         if known is None:
             known = db.execute(
-                "INSERT INTO legislators VALUES (NULL, :house, :account, :name, :party, :state, :is_member, 0)",
+                """INSERT INTO legislators
+                VALUES (NULL, :house, :account, :name, :party, :state, :is_member, 0)""",
                 person | {"house": house},
             ).lastrowid
         db.execute(
@@ -64,7 +65,9 @@ def register(db: Db, house: str, rows: pd.DataFrame) -> pd.Series:
 def apply_roster(db: Db, house: str, roster: pd.DataFrame) -> None:
     """Party and state for those already known; a roster alone makes nobody a legislator."""
     db.conn.executemany(
-        """UPDATE legislators SET party = iif(:party = '', party, :party), state = iif(:state = '', state, :state)
-        WHERE id IN (SELECT legislator FROM legislator_keys WHERE house = :house AND key IN (:account, :alias))""",
+        """UPDATE legislators
+        SET party = iif(:party = '', party, :party), state = iif(:state = '', state, :state)
+        WHERE id IN (
+            SELECT legislator FROM legislator_keys WHERE house = :house AND key IN (:account, :alias))""",
         roster.assign(house=house).to_dict("records"),
     )

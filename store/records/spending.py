@@ -17,7 +17,8 @@ _CATEGORY = "CASE legislators.house || ' ' || expenses.code {} ELSE 'other' END"
     )
 )
 _ROWS = f"""SELECT expenses.*, {_CATEGORY} AS category, house, legislators.code AS legislator_code,
-    legislators.name, party, state, coalesce(vendors.code, '') AS vendor_code, coalesce(is_person, 0) AS is_person
+    legislators.name, party, state, coalesce(vendors.code, '') AS vendor_code,
+    coalesce(is_person, 0) AS is_person
     FROM expenses JOIN legislators ON legislators.id = legislator LEFT JOIN vendors ON vendors.id = vendor"""
 
 
@@ -39,7 +40,8 @@ _SUM = "sum(cents), sum(repaid_cents), sum(rows), sum(doubtful_rows), count(DIST
 
 def by_category(db: Db, house: str, legislator: int, months: list[int]) -> dict[str, Sum]:
     """The category "" is the sum of all."""
-    sql = f"""SELECT category, {_SUM} FROM totals WHERE house = ? AND category IN (SELECT value FROM json_each(?))
+    sql = f"""SELECT category, {_SUM} FROM totals
+        WHERE house = ? AND category IN (SELECT value FROM json_each(?))
         AND month IN (SELECT value FROM json_each(?)) AND legislator = ? GROUP BY category"""
     categories = listed({"", "other", *HOUSES[house].codes.values()})
     return {row[0]: Sum(*row[1:]) for row in db.execute(sql, [house, categories, listed(months), legislator])}
@@ -53,7 +55,8 @@ def per_month(
     `factors` scale each month's amounts.
     """
     rows = db.execute(
-        """SELECT legislator, total((cents - repaid_cents) * factor.value) FILTER (WHERE category = :category),
+        """SELECT legislator,
+            total((cents - repaid_cents) * factor.value) FILTER (WHERE category = :category),
             count(DISTINCT month)
         FROM json_each(:factors) AS factor CROSS JOIN totals
         WHERE house = :house AND category IN ('', :category) AND month = cast(factor.key AS INTEGER)
@@ -103,7 +106,8 @@ _JOINED = "expenses JOIN legislators ON legislators.id = legislator"
 def top_vendors(db: Db, scope: Scope, limit: int) -> list[Row]:
     return db.all(
         f"""SELECT vendor, sum(cents - repaid_cents) AS net FROM {_JOINED}
-        WHERE {_where(scope)} AND vendor != 0 GROUP BY vendor HAVING net > 0 ORDER BY net DESC LIMIT :limit""",
+        WHERE {_where(scope)} AND vendor != 0 GROUP BY vendor HAVING net > 0
+        ORDER BY net DESC LIMIT :limit""",
         scope.params | {"limit": limit},
     )
 
@@ -155,7 +159,7 @@ def with_repayments(db: Db, ids: list[int]) -> list[Row]:
 
 
 def invoice_days(db: Db, vendor: int, period: Period) -> list[str]:
-    """The first invoice date of the vendor's first month, and the last of its last; a mistyped year is passed over."""
+    """The first invoice date of the first month and the last of the last, passing over mistyped years."""
     return [
         db.value(
             f"""SELECT {pick}(day) FROM expenses WHERE {_where(Scope(vendor=vendor))}
@@ -173,8 +177,10 @@ def vendor_bills(db: Db, vendor: int, category: str, period: Period, limit: int)
         f"""SELECT expenses.id, legislator, month, cents, {_CATEGORY} AS category FROM (
             SELECT DISTINCT legislator AS client, month AS paid_in FROM vendor_totals
             WHERE vendor = :vendor AND month BETWEEN :first AND :last ORDER BY month DESC LIMIT :limit / 5)
-        CROSS JOIN expenses ON legislator = client AND month = paid_in JOIN legislators ON legislators.id = legislator
-        WHERE vendor = :vendor AND cents > 0 AND removed_in IS NULL AND is_member AND :category IN ('', category)
+        CROSS JOIN expenses ON legislator = client AND month = paid_in
+        JOIN legislators ON legislators.id = legislator
+        WHERE vendor = :vendor AND cents > 0 AND removed_in IS NULL AND is_member
+        AND :category IN ('', category)
         LIMIT :limit""",
         Scope(None, period, category, vendor).params | {"limit": limit},
     )
@@ -194,11 +200,13 @@ def changes(
 
     Each is its expense's row with `kind`, `snapshot` and `fields`. Mass removals are left to their summary.
     """
-    source = f"""FROM (SELECT * FROM changes WHERE snapshot > :after AND snapshot <= :through AND {scope.of_legislators})
-            AS change
+    source = f"""FROM (
+            SELECT * FROM changes WHERE snapshot > :after AND snapshot <= :through AND {scope.of_legislators}
+        ) AS change
         CROSS JOIN expenses ON expenses.id = expense JOIN legislators ON legislators.id = expenses.legislator
         JOIN snapshots ON snapshots.id = snapshot
-        WHERE month BETWEEN :first AND :last AND :vendor IN (0, vendor) AND (:mass OR NOT is_mass_removal OR kind != 'removed')
+        WHERE month BETWEEN :first AND :last AND :vendor IN (0, vendor)
+            AND (:mass OR NOT is_mass_removal OR kind != 'removed')
             AND (:category = '' OR {_CATEGORY} = :category) AND NOT (is_history AND :after)"""
     params = scope.params | {
         "after": after,

@@ -32,8 +32,8 @@ def of_votes(db: Db, house: str) -> Row:
 
 def data_date(db: Db, source: str) -> str:
     """The ISO date of the newest year's file: the one it gives for itself, or else the day it came."""
-    sql = """SELECT iif(published != '', published, date(id / 1000000, 'unixepoch', '-3 hours')) FROM snapshots
-        WHERE source = ? ORDER BY year DESC, id DESC LIMIT 1"""
+    sql = """SELECT iif(published != '', published, date(id / 1000000, 'unixepoch', '-3 hours'))
+        FROM snapshots WHERE source = ? ORDER BY year DESC, id DESC LIMIT 1"""
     return str(db.value(sql, [source]) or "")
 
 

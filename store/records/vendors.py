@@ -105,7 +105,8 @@ def search(db: Db, text: str, limit: int) -> list[Vendor]:
             WHERE {" AND ".join(["instr(folded, ?)"] * len(words))} GROUP BY vendor
             ORDER BY is_exact DESC, count(*) DESC LIMIT 200) AS found
         ORDER BY is_exact DESC, (
-            SELECT sum(net_cents) FROM (SELECT net_cents FROM vendor_totals WHERE vendor = found.vendor LIMIT 500)
+            SELECT sum(net_cents)
+            FROM (SELECT net_cents FROM vendor_totals WHERE vendor = found.vendor LIMIT 500)
         ) DESC LIMIT ?""",
         [" ".join(words), *words, limit],
     )
@@ -122,7 +123,9 @@ def names(db: Db, vendor: int) -> list[str]:
 def clients(db: Db, vendor: int, period: Period) -> list[Row]:
     """What each account paid, net of repayments; the largest first."""
     return db.all(
-        """SELECT legislator, sum(net_cents) AS cents, sum(rows) AS rows, min(month) AS first, max(month) AS last
-        FROM vendor_totals WHERE vendor = ? AND month BETWEEN ? AND ? GROUP BY legislator ORDER BY cents DESC""",
+        """SELECT legislator, sum(net_cents) AS cents, sum(rows) AS rows,
+            min(month) AS first, max(month) AS last
+        FROM vendor_totals WHERE vendor = ? AND month BETWEEN ? AND ? GROUP BY legislator
+        ORDER BY cents DESC""",
         [vendor, period.first, period.last],
     )

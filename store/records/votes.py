@@ -7,12 +7,14 @@ import pandas as pd
 from store.database import Db, Row, listed
 
 # A roll call without a title borrows that of another on the same bill.
-_ROLL_CALL = """roll_calls.id, house, code, year, day, committee, kind, question, result, bill, government, yes, no,
-    iif(title != '' OR bill = '', title, (SELECT max(title) FROM roll_calls AS other WHERE other.house = roll_calls.house
+_ROLL_CALL = """roll_calls.id, house, code, year, day, committee, kind, question, result, bill, government,
+    yes, no, iif(title != '' OR bill = '', title, (
+        SELECT max(title) FROM roll_calls AS other WHERE other.house = roll_calls.house
         AND other.bill = roll_calls.bill AND other.legislature = roll_calls.legislature)) AS title"""
 _BALLOT = f"""SELECT {_ROLL_CALL}, ballots.legislator, vote, party, chance,
     (SELECT total(vote) FROM ballots AS colleague WHERE colleague.roll_call = roll_calls.id
-        AND colleague.party = ballots.party AND colleague.party NOT IN ('', 'S.PART.') AND abs(colleague.vote) = 1
+        AND colleague.party = ballots.party AND colleague.party NOT IN ('', 'S.PART.')
+        AND abs(colleague.vote) = 1
         AND colleague.legislator != ballots.legislator) AS party_lean
     FROM page CROSS JOIN roll_calls ON roll_calls.id = page.roll_call
     CROSS JOIN ballots ON ballots.roll_call = page.roll_call AND ballots.legislator = page.legislator
@@ -29,7 +31,8 @@ def window(first: str = "0", last: str = "9", after: int = -1, through: int = 2*
 
 def of_member(db: Db, house: str, legislator: int, when: Row, limit: int, offset: int = 0) -> list[Row]:
     """Their ballots, the newest first. `party_lean` sums their party colleagues' votes."""
-    page = f"""SELECT roll_call, legislator FROM roll_calls CROSS JOIN ballots ON roll_call = id AND legislator = :legislator
+    page = f"""SELECT roll_call, legislator FROM roll_calls
+        CROSS JOIN ballots ON roll_call = id AND legislator = :legislator
         WHERE house = :house AND {_WHEN} {_NEWEST}"""
     params = when | {"house": house, "legislator": legislator, "limit": limit, "offset": offset}
     return db.all(f"WITH page AS ({page}) {_BALLOT}", params)
@@ -54,7 +57,8 @@ def of_house(db: Db, house: str, when: Row, limit: int, offset: int = 0) -> list
 
 
 def count(db: Db, house: str, kind: str, when: Row) -> int:
-    sql = f"SELECT count(*) FROM roll_calls WHERE house = :house AND committee = '' AND kind = :kind AND {_WHEN}"
+    sql = f"""SELECT count(*) FROM roll_calls
+        WHERE house = :house AND committee = '' AND kind = :kind AND {_WHEN}"""
     return int(db.value(sql, when | {"house": house, "kind": kind}))
 
 
@@ -65,7 +69,8 @@ def by_ids(db: Db, ids: list[int]) -> dict[int, Row]:
 
 def basis(db: Db, house: str, legislature: int) -> list[int]:
     """Changes whenever the legislature's models must be fitted again."""
-    sql = """SELECT count(*), total(yes), total(no), total(length(title)), total(length(government)), total((yes - no) * id)
+    sql = """SELECT count(*), total(yes), total(no), total(length(title)), total(length(government)),
+        total((yes - no) * id)
         FROM roll_calls WHERE house = ? AND legislature = ? AND kind = 'nominal' AND committee = ''"""
     return [int(figure) for figure in db.conn.execute(sql, [house, legislature]).fetchone()]
 
@@ -111,7 +116,8 @@ def replace_results(
 ) -> None:
     db.execute("DELETE FROM positions WHERE house = ? AND legislature = ?", [house, legislature])
     db.execute(
-        "DELETE FROM surprises WHERE roll_call IN (SELECT id FROM roll_calls WHERE house = ? AND legislature = ?)",
+        """DELETE FROM surprises
+        WHERE roll_call IN (SELECT id FROM roll_calls WHERE house = ? AND legislature = ?)""",
         [house, legislature],
     )
     db.append("positions", placed.assign(house=house, legislature=legislature))
