@@ -8,6 +8,7 @@ import pandas as pd
 
 MIN_MONTHS = 3
 COVERAGE = (0.1, 0.9)
+HORIZON = 4  # The coming month is this far past the last complete one.
 
 
 @dataclass
@@ -17,8 +18,8 @@ class SpendingForecast:
     Ranges are the house's own past errors: the middle 80% of what followed, over what was expected.
     """
 
-    half_life: float = 4.0
-    pull: float = 1.0  # The neighbours weigh as much as this many months.
+    half_life: float = 3.0
+    pull: float = 0.5  # The neighbours weigh as much as this many months.
     neighbours: int = 20
 
     def fit(self, totals: pd.DataFrame, points: pd.DataFrame) -> Self:
@@ -34,9 +35,9 @@ class SpendingForecast:
         next_month, next_months = [], []
         for split in range(min(MIN_MONTHS, len(lifts) - 1), len(lifts)):
             level = self._level(plain.iloc[:, :split])
-            next_month.append(plain.iloc[:, split] / level)
+            next_month.append(plain.iloc[:, split : split + HORIZON].div(level, axis=0).stack())
             next_months.append(plain.iloc[:, split : split + 6].mean(axis=1) / level)
-        self._month_range = pd.concat(next_month).quantile([COVERAGE[0], 0.5, COVERAGE[1]]).to_numpy()
+        self._month_range = np.insert(pd.concat(next_month).quantile(list(COVERAGE)).to_numpy(), 1, 1.0)
         self._mean_range = pd.concat(next_months).quantile(list(COVERAGE)).to_numpy()
         self._totals = totals
         self.levels_ = self._level(plain)[totals.iloc[:, -MIN_MONTHS:].notna().all(axis=1)]

@@ -94,7 +94,7 @@ def test_a_subscription_gets_no_alert_from_before_it(watched, inflated, deputy):
         (lambda rows: edited(rows, vlrLiquido=3900), ["de R$ 4.380,00 para R$ 3.900,00", "continua aberto"]),
         (lambda rows: edited(rows, txtCNPJCPF="11222333000181"), ["outro fornecedor"]),
         (
-            lambda rows: pd.concat([rows, rows.tail(1).assign(vlrLiquido=0, vlrRestituicao=4380)]).fillna(""),
+            lambda rows: pd.concat([rows, rows.tail(1).assign(vlrLiquido=0, vlrRestituicao=4380)]),
             ["devolvidos R$ 4.380,00", "retirado"],
         ),
         (lambda rows: edited(rows, txtFornecedor="HOTEL EXEMPLO"), []),
@@ -156,20 +156,11 @@ def test_a_lasting_tie_is_pushed_again_only_when_it_doubles(followed, history, d
 
 def test_five_pushes_a_day_go_best_first_and_the_rest_wait_for_the_digest(watched, history, parliament):
     watched.ask("/seguir camara")
-    rows = history
-    for place, member in enumerate(parliament.members["ideCadastro"][:7]):
-        rows = pd.concat(
-            [
-                rows,
-                rows[(rows["ideCadastro"] == member) & (rows["numMes"] > 2) & (rows["numSubCota"] == LODGING)]
-                .tail(1)
-                .assign(ideDocumento=place + 1),
-            ]
-        )
-    for member, code in zip(
-        parliament.members["ideCadastro"][7:], [LODGING, LODGING, MEALS, MEALS, FUEL], strict=False
-    ):
-        rows = with_bill(rows.reset_index(drop=True), member, code, 4000 + member % 100)
+    repeats = history[(history["numMes"] > 5) & (history["numSubCota"] == PUBLICITY)]
+    repeats = repeats.drop_duplicates("ideCadastro").head(4).assign(ideDocumento=range(1, 5))
+    rows = pd.concat([history, repeats], ignore_index=True)
+    for member, code in zip(parliament.members["ideCadastro"][7:11], [LODGING, MEALS] * 2, strict=True):
+        rows = with_bill(rows, member, code, 4000 + member % 100)
     watched.publish(rows)
     pushed = [parcel.item for parcel in watched.deliver()]
     waiting = watched.home.chats.all("SELECT priority, cents FROM outbox WHERE state = 'deferred'")
@@ -242,27 +233,31 @@ def test_restored_or_rebuilt_records_neither_repeat_nor_strand_alerts(
     assert ["R$ 2.000,00" in text for text in restored.pushes()] == [True]
 
 
-def test_a_surprising_vote_is_pushed_to_those_who_asked_and_told_in_the_digest(watched, portal, parliament):
-    watched.configure(sources=("camara-votes",))
-    tables = parliament.roll_calls(YEAR, 63)
+def test_a_surprising_vote_is_pushed_to_those_who_asked_and_told_in_the_digest(world, portal):
+    world.configure(sources=("camara-votes",))
+    parliament = Parliament(7, 80)
+    portal.files |= vote_files(parliament.roll_calls(YEAR, 90), YEAR)
+    world.poll()
+    world.score()
+    tables = parliament.roll_calls(YEAR, 93)
     ballots = tables["votacoesVotos"]
     party = (
         ballots[ballots["idVotacao"] == ballots["idVotacao"].iloc[-1]]
         .groupby("deputado_siglaPartido")
         .filter(lambda own: len(own) > 6 and own["voto"].nunique() == 1)
     )
-    rebel = party[party["deputado_siglaPartido"].isin(["PFIC", "PIMA"])].iloc[0]
+    rebel = party[party["deputado_siglaPartido"] == "PIMA"].iloc[0]
     ballots.loc[rebel.name, "voto"] = "Sim" if rebel["voto"] == "Não" else "Não"
     for chat in (1, 2):
-        watched.ask(f"/seguir {rebel['deputado_nome']}", chat)
-    watched.ask("/ajustes votes 1")
+        world.ask(f"/seguir {rebel['deputado_nome']}", chat)
+    world.ask("/ajustes votes 1")
     portal.files |= vote_files(tables, YEAR)
-    watched.poll()
-    watched.score()
-    [parcel] = [parcel for parcel in watched.deliver() if parcel.item.kind == "vote"]
+    world.poll()
+    world.score()
+    [parcel] = [parcel for parcel in world.deliver() if parcel.item.kind == "vote"]
     assert parcel.chat.address == 1
     assert f"maioria do {rebel['deputado_siglaPartido']}: {rebel['voto']}" in parcel.reply.plain
-    assert all("Voto inesperado" in digest and "3 nominais" in digest for digest in digests(watched))
+    assert all("Voto inesperado" in digest and "3 nominais" in digest for digest in digests(world))
 
 
 def test_a_year_across_new_year_and_a_new_legislature_gives_52_digests_and_no_flood(world, portal):

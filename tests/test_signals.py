@@ -11,6 +11,7 @@ from bot.demo.parliament import with_bill
 from bot.jobs import polling, scoring
 from store.facts import CATEGORIES, HOUSES, MEI_CEILINGS
 from store.months import month_of
+from tests.files import senado
 from tests.world import LODGING, PUBLICITY, World
 
 JANUARY = month_of(2022, 1)
@@ -79,6 +80,14 @@ def test_huge_bills_among_forty_small_ones_are_caught_and_cannot_hide_each_other
     assert cases.rank([finding], 300)[0].score >= cases.PUSH_SCORE
 
 
+def test_where_travel_is_one_category_a_cars_rent_does_not_excuse_a_huge_meal():
+    rents = [bill(9000, month, vendor=2, category="travel") for month in range(1, 7)]
+    ledger = ledger_of([*crowd(55, 120, category="travel"), *rents, bill(2000, 3, category="travel")])
+    ledger.vendors.loc[2, "name"] = "Locadora Exemplo"
+    findings = [finding for finding in signals.detect(ledger)[0] if finding.kind.endswith("price")]
+    assert [list(finding.rows.values()) for finding in findings] == [[200_000]]
+
+
 def test_a_slightly_dear_meal_is_nothing():
     assert signals.detect(ledger_of([*crowd(13, 24), bill(34.5)])) == ([], {})
 
@@ -87,6 +96,13 @@ def test_a_small_vendors_price_is_judged_by_the_category_unless_it_is_a_monthly_
     assert len(found("category_price", [*crowd(60, 120, vendor=2), bill(900)])) == 1
     tabs = [bill(4000, month, category="fuel") for month in range(1, 7)]
     assert not found("category_price", crowd(200, 200, vendor=2, category="fuel") + tabs)
+
+
+def test_a_newcomers_first_monthly_tab_is_judged_by_colleagues_months():
+    colleagues = crowd(200, 1500, vendor=2, category="fuel")
+    assert [
+        len(found("category_price", [*colleagues, bill(tab, category="fuel")])) for tab in (4000, 20_000)
+    ] == [0, 1]
 
 
 HOTEL = {"category": "lodging", "number": "4711"}
@@ -259,6 +275,11 @@ def test_a_signal_that_raises_stops_no_other_and_shows_in_the_status(watched, hi
     assert watched.cases("vendor_price")[0]["amount_cents"] == 438_000
     assert watched.cases("profile_change") == before
     assert "profile_change" in watched.says("/status")
+
+
+def test_a_file_without_any_vendor_or_date_is_scored(world):
+    world.load("senado", senado({"CNPJ_CPF": "", "FORNECEDOR": "", "DATA": "", "DOCUMENTO": ""}))
+    assert world.score() == ["senado: 0 cases, 0 new alerts"]
 
 
 def test_the_same_files_give_the_same_cases(watched, tmp_path, portal, history):

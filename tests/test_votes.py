@@ -6,7 +6,9 @@ from analysis.orientation import orient
 from analysis.voting import prediction, space
 from analysis.voting.topics import VoteTopics, polarisation
 from bot.charts import draw
+from bot.demo.parliament import Parliament, vote_files
 from store.records import frames
+from tests.world import YEAR
 
 
 @pytest.fixture
@@ -27,9 +29,10 @@ def test_an_absent_member_stays_with_their_party_instead_of_drifting_to_the_midd
     assert 0 not in space.regulars(matrix.iloc[:, 10:], 0.05).index
 
 
-def test_the_model_beats_the_partys_majority_on_hidden_ballots(ballots):
-    errors = [prediction.hidden_ballot_errors(ballots, seed) for seed in range(3)]
-    assert sum(error["model"] for error in errors) <= sum(error["party_majority"] for error in errors)
+def test_the_model_beats_the_partys_majority_on_hidden_ballots(world):
+    world.load("camara-votes", *vote_files(Parliament(7, 200).roll_calls(YEAR, 150), YEAR).values())
+    errors = prediction.hidden_ballot_errors(frames.ballots(world.db, "camara", 56))
+    assert errors["model"] < errors["party_majority"]
 
 
 @pytest.mark.parametrize("method", ["lda", "plsi"])

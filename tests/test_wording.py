@@ -36,7 +36,9 @@ def test_every_key_that_the_code_names_has_a_text():
 
 
 def test_no_text_accuses():
-    accusing = re.compile(r"fraud|suspe|irregular|corrup|ilegal|illegal|desvi|excedeu|exceed", re.IGNORECASE)
+    accusing = re.compile(
+        r"fraud|suspe(?:it|c)|suspic|irregular|corrup|ilegal|illegal|desvi|excedeu|exceed", re.IGNORECASE
+    )
     assert [key for key, versions in catalogue().items() if accusing.search(" ".join(versions))] == [
         "common.caveat"
     ]

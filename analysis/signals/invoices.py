@@ -24,6 +24,8 @@ MANY_BILLS = 5
 MANY_MEALS = 4
 LATE_DAYS = 60
 FILING_DAYS = 90
+# They issue a bill for each telephone line or each leg of a trip.
+_ITEMISERS = r"telef[oô]n|telecom|telemar|\b(?:vivo|tim|claro|oi)\b|viagens"
 
 
 def paid_twice(ledger: Ledger) -> Iterator[Finding]:
@@ -101,7 +103,7 @@ def _by_day(bills: pd.DataFrame, keys: list[str], least: int) -> pd.DataFrame:
 def many_bills(ledger: Ledger) -> Iterator[Finding]:
     """Many bills from one vendor to one office in a day."""
     bills = ledger.bills_without("tickets", "fares", "meals")
-    bills = bills[~ledger.named(bills, f"{FARE_VENDORS}|{TARIFF_VENDORS}")]
+    bills = bills[~ledger.named(bills, f"{FARE_VENDORS}|{TARIFF_VENDORS}|{_ITEMISERS}")]
     bills = _by_day(bills, ["legislator", "vendor"], MANY_BILLS)
     bills["is_periodic"] = ledger.has(bills, "bills")
     for group in groups(bills, ["legislator", "vendor", "day"], "day", "habit", "is_periodic"):

@@ -20,9 +20,9 @@ FARE_VENDORS = (
 )
 # They charge a tax or a public tariff, not a price.
 TARIFF_VENDORS = (
-    r"prefeitura|munic[ií]p|secretaria|fazenda|iptu|correios|^ect\b|^ac[fc]? |^agf "
-    r"|energ|el[eé]tr[io]c|eletrobr"
-    r"|eletropaulo|for[cç]a e luz|saneamento|[aá]guas? e esgoto|condom[ií]nio|linhas? a[eé]rea|airlines"
+    r"prefeitura|munic[ií]p|secretaria|fazenda|iptu|correios|^ect\b|^ac[fc]? |^agf |gest[aã]o de meios"
+    r"|energ|el[eé]tr[io]c|eletrobr|eletropaulo|for[cç]a e luz|saneamento|[aá]guas? e esgoto|condom[ií]nio"
+    r"|linhas? a[eé]rea|airlines"
 )
 _COLUMNS = ["id", "legislator", "vendor", "category", "month", "cents"]
 

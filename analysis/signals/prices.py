@@ -14,14 +14,32 @@ OVER_TYPICAL = 3.0
 OVER_CEILING = 1.5
 MIN_EXCESS = 15_000
 MIN_PEERS = 100
+MIN_HABIT = 2  # Months.
 _PRICE = ["vendor", "category"]
 _OFFICE = ["legislator", "category"]
+_TRADES = {
+    "fuel": r"posto|combust|petr[oó]l",
+    "vehicles": r"locad|loca[cç][aãoõ]|rent|ve[ií]culos",
+    "aircraft": r"t[aá]xi a[eé]reo|avia[cç][aã]o",
+    "flights": r"^(?:tam|gol|azul|latam)\b|viage",
+}
 
 
 def _priced(ledger: Ledger) -> pd.DataFrame:
     bills = ledger.bills_without("tickets", "tariffs")
     by_vendor = bills.groupby(_PRICE, observed=True)["real"]
     return bills.assign(count=by_vendor.transform("size"), typical=by_vendor.transform("median"))
+
+
+def _by_trade(ledger: Ledger, bills: pd.DataFrame) -> pd.DataFrame:
+    """With a mixed category's fuel and hire under their own, or a car's rent would excuse any meal."""
+    mixed = bills[ledger.has(bills, "mixed") & (bills["vendor"] != 0)]
+    if mixed.empty:
+        return bills
+    category = bills["category"].astype(str)
+    for trade, pattern in _TRADES.items():
+        category[mixed.index[ledger.named(mixed, pattern)]] = trade
+    return bills.assign(category=category)
 
 
 def vendor_price(ledger: Ledger) -> Iterator[Finding]:
@@ -47,7 +65,7 @@ def vendor_price(ledger: Ledger) -> Iterator[Finding]:
         (high["real"] >= OVER_CEILING * high["ceiling"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)
     ]
     columns = ["real", "typical", "ceiling", "count", "offices", "novelty"]
-    for group in groups(_with_novelty(ledger, high), ["legislator", *_PRICE], *columns):
+    for group in groups(_with_novelty(ledger, high, any_vendor=False), ["legislator", *_PRICE], *columns):
         top, excess = _top(group)
         ratio = top.real / top.typical
         merit = log2(min(top.real / top.ceiling, 8)) + 0.5 * log2(min(ratio, 20)) + 0.5 * stake(excess)
@@ -64,7 +82,9 @@ def category_price(ledger: Ledger) -> Iterator[Finding]:
     high = bills[bills["count"] < MIN_BILLS].drop(columns=["count", "typical"]).join(peers, "category")
     high = high[(high["count"] >= MIN_PEERS) & (high["real"] >= 2 * high["ceiling"])]
     high = high[(high["real"] >= 5 * high["typical"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)]
-    high = _with_novelty(ledger, high).query("~is_usual_month")
+    # Beside meals, any month of fuel, car hire or flights looks dear.
+    high = high[_by_trade(ledger, high)["category"].astype(str) == high["category"].astype(str)]
+    high = _with_novelty(ledger, high, any_vendor=True).query("~is_usual_month")
     high["novelty"] -= 1.0 * ledger.has(high, "tab", "fares")  # Most small stations bill by the month.
     for group in groups(high, ["legislator", *_PRICE], "real", "typical", "ceiling", "count", "novelty"):
         top, excess = _top(group)
@@ -88,14 +108,16 @@ def _comparison(top: Group) -> dict[str, Any]:
     }
 
 
-def _with_novelty(ledger: Ledger, high: pd.DataFrame) -> pd.DataFrame:
+def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, any_vendor: bool) -> pd.DataFrame:
     """`novelty` is merit for departing from the office's habit. Routine bills are dropped.
 
     A bill is routine when most of the office's months have one like it. Where one invoice may be
-    a month's tab, it is routine too when the month's total is like the office's other months.
+    a month's tab, it is routine too when the month's total is like the office's other months, or, for
+    an office without any habit yet, like its colleagues'.
     """
-    high = high[~ledger.named(high, TARIFF_VENDORS)]
-    office = matching(ledger.bills[[*_OFFICE, "month", "real"]], high[_OFFICE].drop_duplicates(), _OFFICE)
+    as_filed = high[~ledger.named(high, TARIFF_VENDORS)]
+    high, bills = _by_trade(ledger, as_filed), ledger.bills[[*_OFFICE, "vendor", "month", "real"]]
+    office = matching(_by_trade(ledger, bills), high[_OFFICE].drop_duplicates(), _OFFICE)
     months = office.groupby([*_OFFICE, "month"], observed=True, as_index=False)["real"].agg(["max", "sum"])
     pairs = high[["id", *_OFFICE, "month", "real"]].merge(months, on=_OFFICE, suffixes=("", "_other"))
     is_own = pairs["month"] == pairs["month_other"]
@@ -103,12 +125,18 @@ def _with_novelty(ledger: Ledger, high: pd.DataFrame) -> pd.DataFrame:
     alike = others["is_like"].sum().reindex(high["id"], fill_value=0).to_numpy()
     usual = others["sum"].quantile(0.75).reindex(high["id"], fill_value=0).to_numpy()
     total = pairs[is_own].set_index("id")["sum"].reindex(high["id"]).to_numpy()
-    habit = alike / np.maximum(ledger.office_months.reindex(high["legislator"]).to_numpy() - 1, 1)
+    other_months = ledger.office_months.reindex(high["legislator"]).to_numpy() - 1
+    habit, is_newcomer = alike / np.maximum(other_months, 1), other_months < MIN_HABIT
+    high_months = ledger.monthly.groupby("category", observed=True)["real"].quantile(0.95)
+    usual = np.where(is_newcomer, np.maximum(usual, high_months[as_filed["category"]]), usual)
     lift = (total - usual) / high["real"].to_numpy()  # How much of the bill is on top of a usual month.
     is_tab = ledger.has(high, "tab", "bills", "fares").to_numpy()
     is_contract = ledger.has(high, "bespoke", "hired", "bills").to_numpy() & (alike >= 2) & (habit >= 0.4)
-    is_routine = (is_tab & (lift < 0.3) & (alike >= 1)) | is_contract | ((alike >= 3) & (habit >= 0.8))
+    is_routine = is_tab & (lift < 0.3) & ((alike >= 1) | is_newcomer)
+    # Large bills elsewhere say nothing of a price at a vendor that is known to charge little.
+    here = high.groupby(["legislator", "vendor"])["month"].transform("nunique").to_numpy() - 1
+    is_routine |= is_contract | ((alike >= 3) & (habit >= 0.8) & (any_vendor | (here >= 0.6 * other_months)))
     novelty = -np.where(is_tab, 2.0, 0.7) * habit - is_tab * (1 - lift.clip(0, 0.7) / 0.7)
     # Here a high price is often just a bigger job, or a longer period.
     novelty -= 1.5 * ledger.has(high, "bespoke", "hired", "bills").to_numpy()
-    return high.assign(novelty=novelty, is_usual_month=is_tab & (lift < 0.5))[~is_routine]
+    return as_filed.assign(novelty=novelty, is_usual_month=is_tab & (lift < 0.5))[~is_routine]

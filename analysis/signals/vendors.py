@@ -6,7 +6,7 @@ from math import log2
 
 import numpy as np
 
-from analysis.signals.ledger import Finding, Group, Ledger, finding, groups, stake
+from analysis.signals.ledger import TARIFF_VENDORS, Finding, Group, Ledger, finding, groups, stake
 
 FEW_OFFICES = 3
 MIN_INVOICES = 4
@@ -30,12 +30,13 @@ def captive_vendor(ledger: Ledger) -> Iterator[Finding]:
         & (roots["count"] >= MIN_INVOICES)
     ]
     bills = bills[~ledger.has(bills, "bills")].merge(roots.reset_index())
+    bills = bills.assign(is_shop=ledger.has(bills, "tab"))[~ledger.named(bills, TARIFF_VENDORS)]
     # People give receipts, numbered for each customer, and so do firms that write "03/2022".
     is_person = ledger.vendors["is_person"].reindex(bills["vendor"]).to_numpy()
     digits = bills["number"].str.replace(r"^(?:NF\D*|20\d\d/?0+)|[.\s]|[/-][A-Z]\w?$", "", regex=True)
     is_serial = digits.str.fullmatch(r"\d{1,9}") & ~is_person
     bills["serial"] = digits.where(is_serial, "0").astype("int64[pyarrow]").astype(int)
-    for vendor in groups(bills, ["root"], "serial", "offices", "takings", "day"):
+    for vendor in groups(bills, ["root"], "serial", "offices", "takings", "day", "is_shop"):
         steps = _consecutive_steps(vendor)
         for legislator in set(vendor.legislator.tolist()):
             own = vendor[vendor.legislator == legislator]
@@ -54,11 +55,9 @@ def _captive(own: Group, steps: int, numbered: int) -> Finding | None:
     total, offices = int(own.cents.sum()), int(own.offices[0])
     in_sequence = steps / max(numbered - 1, 1)
     is_run = steps >= MIN_INVOICES - 1 and in_sequence >= 0.5
-    if (
-        len(own) < MIN_INVOICES - 1
-        or not np.ptp(own.month)
-        or total < (MIN_CAPTIVE / 2 if is_run else LARGE_UNNUMBERED)
-    ):
+    # Without the numbers, only a large sum tells; and none does at a filling station, which is open to all.
+    is_telling = total >= MIN_CAPTIVE / 2 if is_run else total >= LARGE_UNNUMBERED and not own.is_shop.all()
+    if len(own) < MIN_INVOICES - 1 or not np.ptp(own.month) or not is_telling:
         return None
     repeats = Counter(own.cents.tolist()).most_common(1)[0][1]
     retainer = (repeats - 1) / (len(own) - 1)
@@ -88,6 +87,7 @@ def first_invoice(ledger: Ledger) -> Iterator[Finding]:
     bills = bills[bills["month"] == bills["first_month"]].join(peers, "category")
     bills = bills[bills.groupby("root")["legislator"].transform("nunique") == 1]
     bills = bills[(bills["cents"] >= MIN_FIRST) & (bills["cents"] >= 2 * bills["typical"])]
+    bills = bills[~ledger.named(bills, TARIFF_VENDORS)]
     history = {
         month: sum(month - 48 <= other < month for other in ledger.months) for month in set(bills["month"])
     }

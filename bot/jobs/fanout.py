@@ -31,7 +31,9 @@ def fan_out(home: Home, now: float) -> None:
         ]
         followers = chats.followers(home.chats) if news else {}
         for event in news:
-            outbox.add(home.chats, list(_items(home, event, followers)), now)
+            # Dated by the event, so that what happened before a downtime is known to be stale.
+            created_at = min(now, event.id / events.TICKS_PER_SECOND)
+            outbox.add(home.chats, list(_items(home, event, followers)), created_at)
         home.chats.remember("cursor", head)
 
 

@@ -16,7 +16,8 @@ def read_ledger(db: Db, house: str, companies: Db | None = None) -> Ledger:
     months = calendar(db, house)
     period = months.latest(SCORED_MONTHS)
     vendors = frames.vendors(db, house)
-    entries = pd.DataFrame.from_dict(registry.entries(companies) if companies else {}, orient="index")
+    known = registry.entries(companies) if companies else {}
+    registered = vendors.loc[vendors["code"].isin(known), "code"]
     return Ledger(
         rows=frames.expenses(db, house, period),
         vendors=vendors,
@@ -25,6 +26,6 @@ def read_ledger(db: Db, house: str, companies: Db | None = None) -> Ledger:
         months=tuple(month for month in months.solid if month >= period.first),
         complete=tuple(month for month in months.complete if month >= period.first),
         caps=HOUSES[house].cap_table(months.months),
-        companies=vendors[["code"]].join(entries, "code", how="inner").drop(columns="code"),
+        companies=pd.DataFrame([known[code] for code in registered], registered.index),
         mei_ceilings=MEI_CEILINGS,
     )

@@ -69,7 +69,7 @@ def save_forecast(db: Db, house: str, ledger: Ledger) -> None:
     if ledger.factors and len(months) >= MIN_MONTHS:
         forecast = SpendingForecast().fit(monthly_totals(ledger.rows, months), ledger.factors.points())
         month = ledger.months[-1] + 1
-        table = forecast.predict(month).join(forecast.predict_year(month // 12), rsuffix="_year").dropna()
+        table = forecast.predict(month).join(forecast.predict_year(month // 12).add_suffix("_year")).dropna()
         recent = ledger.rows.loc[ledger.rows["month"] >= month - 3, "legislator"]
         ranges = table[table.index.isin(recent)].round(-4).astype(int).assign(month=month).to_dict("index")
     models.save(db, house, "forecast", ranges)

@@ -123,8 +123,8 @@ def mark_listed(db: Db, chat: int, ids: list[int], before: float) -> None:
     """A digest named these. Deferred pushes that it had no room for were reached through its button."""
     db.execute(
         """UPDATE outbox SET state = iif(id IN (SELECT value FROM json_each(:ids)), 'listed', 'dropped')
-        WHERE chat = :chat
-            AND (id IN (SELECT value FROM json_each(:ids)) OR +state = 'deferred' AND created_at <= :before)""",
+        WHERE chat = :chat AND (
+            id IN (SELECT value FROM json_each(:ids)) OR +state = 'deferred' AND created_at <= :before)""",
         {"chat": chat, "ids": listed(ids), "before": before},
     )
 
