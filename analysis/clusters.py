@@ -168,6 +168,6 @@ class PriceClusters:
 
 RECIPES: dict[str, dict[str, Any]] = {
     "author": {"start": "farthest", "choice": "flattest", "log": False},
-    "paper": {"start": "k-means++", "choice": "elbow", "log": False},
+    "elbow": {"start": "k-means++", "choice": "elbow", "log": False},
     "variance_ratio": {"start": "k-means++", "choice": "variance_ratio", "log": False},
 }

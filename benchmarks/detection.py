@@ -1,9 +1,5 @@
-"""Plant schemes into real files, and report the share found among the top cases.
+"""Plant schemes into real files, and report the share found among the top cases."""
 
-python -m benchmarks.detection DATA_DIR [--seeds 1 2 3]
-"""
-
-import argparse
 import tempfile
 from dataclasses import replace
 from pathlib import Path
@@ -51,7 +47,7 @@ def paper_rule(ledger):
     flagged = []
     for _, bills in ledger.bills[ledger.bills["vendor"] != 0].groupby("vendor"):
         if len(bills) >= MIN_BILLS:
-            clusters = PriceClusters(**RECIPES["paper"] | {"start": "exact"}).fit(bills["real"].to_numpy())
+            clusters = PriceClusters(**RECIPES["elbow"] | {"start": "exact"}).fit(bills["real"].to_numpy())
             flagged.append(bills[clusters.percentile_anomalies()[1]])
     return [[row] for row in pd.concat(flagged).sort_values("real", ascending=False)["id"]]
 
@@ -93,19 +89,15 @@ def ranks(listing, schemes):
     return places
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--seeds", type=int, nargs="+", default=np.random.randint(10**6, size=5).tolist())
-    options = parser.parse_args()
-    print("seeds", *options.seeds)
+def run(bench):
+    seeds = range(bench.seed, bench.seed + 5)
     for name, (house, path, count, (near, far)) in FILES.items():
-        sheet = SOURCES[house].read(to_utf8(read_file(options.data / "mirror" / path)))
+        sheet = SOURCES[house].read(to_utf8(read_file(bench.data / "mirror" / path)))
         trials = []
-        for seed in options.seeds:
+        for seed in seeds:
             ledger, schemes = planted_ledger(house, sheet, count, seed)
             trials.append(
-                pd.DataFrame({method: ranks(run(ledger), schemes) for method, run in METHODS.items()})
+                pd.DataFrame({name: ranks(method(ledger), schemes) for name, method in METHODS.items()})
             )
         places = pd.concat(trials)
         found = pd.concat(
@@ -114,7 +106,3 @@ def main():
         table = found.groupby(found.index.str.split().str[0]).mean()
         table.loc["all"] = found.mean()
         print(f"\n{name}\n{(table * 100).round().astype(int).to_string()}")
-
-
-if __name__ == "__main__":
-    main()

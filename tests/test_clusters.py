@@ -41,7 +41,7 @@ def test_a_fixed_rent_is_one_cluster(recipe):
 
 def test_a_huge_bill_escapes_the_papers_rule_and_not_ours():
     amounts = np.append(tiers(2, 55), 5000)
-    assert not PriceClusters(**RECIPES["paper"]).fit(amounts).percentile_anomalies()[0][-1]
+    assert not PriceClusters(**RECIPES["elbow"]).fit(amounts).percentile_anomalies()[0][-1]
     assert PriceClusters().fit(amounts).usual_ceiling(np.arange(26) % 5) == amounts[:-1].max()
 
 

@@ -56,7 +56,7 @@ def prices(figure: Figure, data: dict[str, Any], say: Words) -> None:
         axes.axvspan(amounts[shown].min() / 1.01, amounts[shown].max() * 1.01, color=colour, alpha=0.1, lw=0)
         axes.plot(amounts[shown], heights[shown], "o", color=colour, ms=4, alpha=0.7, mew=0, label=label)
     if flagged.any():
-        label = say.plain("vendor.chart_flagged")
+        label = data.get("flagged_label") or say.plain("vendor.chart_flagged")
         axes.plot(
             amounts[flagged],
             0.2 + 0.6 * heights[flagged],

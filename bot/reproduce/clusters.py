@@ -71,7 +71,7 @@ def reproduce(study: Study) -> dict[str, Any]:
     picture = {
         "language": "en",
         "title": "The vendor with most rows",
-        "note": "Marked: the paper's anomalies",
+        "flagged_label": "The paper's anomalies",
     }
     picture |= {"amounts": (largest * 100).tolist(), "clusters": model.labels_.tolist()}
     return {

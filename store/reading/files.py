@@ -12,7 +12,7 @@ from charset_normalizer import from_bytes
 from store.errors import BadFile
 
 MEGABYTE = 1024 * 1024
-MAX_BYTES = 512 * MEGABYTE  # Downloaded or unpacked. The largest real file is about 170 MB.
+MAX_BYTES = 1024 * MEGABYTE  # Downloaded or unpacked. The largest real file is about 170 MB.
 
 
 def check_size(size: int, what: str) -> None:

@@ -1,0 +1,108 @@
+"""What the parts share: the data sets, their homes, and timing a whole process."""
+
+import subprocess
+import sys
+import tarfile
+import time
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.demo.parliament import Parliament, expense_files, vote_files
+from bot.demo.portal import Portal
+from tests.world import World
+
+MEMBERS = 513
+LAST_YEAR = 2022
+# The years, and the rows in each. "real" is the Câmara's own file for 2022.
+SIZES = {"real": (1, 107_810), "230k": (1, 230_000), "2.3M": (10, 230_000), "7M": (10, 700_000)}
+# A child inherits its parent's peak memory, so a small process stands between.
+_STOPWATCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
+"""
+
+
+@dataclass(frozen=True, order=True)
+class Cost:
+    seconds: float
+    megabytes: int
+
+    def __str__(self):
+        return f"{self.seconds:7.2f} s {self.megabytes:5} MB"
+
+
+def cost(world, *arguments, module="bot", **settings):
+    """Of one whole process, start-up included."""
+    command = [sys.executable, "-c", _STOPWATCH, sys.executable, "-m", module, *map(str, arguments)]
+    options = {"env": world.environment(**settings), "cwd": world.home.path}
+    seconds, megabytes = subprocess.check_output(command, **options).split()
+    return Cost(float(seconds), int(megabytes))
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def report(name, *figures):
+    print(f"{name:44}", *figures, flush=True)
+
+
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    folder: Path
+    sizes: list[str]
+    seed: int
+
+    def camara_file(self, year):
+        return self.data / f"mirror/www.camara.leg.br/cotas/Ano-{year}.csv.zip"
+
+    def unpacked(self, archive):
+        folder = self.folder / Path(archive).name
+        if not folder.exists():
+            with tarfile.open(self.data / archive) as packed:
+                packed.extractall(folder, filter="data")
+        return sorted(path for path in folder.rglob("*") if path.is_file())
+
+    def expense_files(self, size):
+        """By year."""
+        if size == "real":
+            return {LAST_YEAR: self.camara_file(LAST_YEAR)}
+        (count, rows), parliament = SIZES[size], Parliament(1, MEMBERS)
+        years = range(LAST_YEAR - count + 1, LAST_YEAR + 1)
+        files = {year: self.folder / f"{rows}/Ano-{year}.csv.zip" for year in years}
+        for year, path in files.items():
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                [content] = expense_files(parliament.expenses(year, 12, rows / MEMBERS / 12)).values()
+                path.write_bytes(content)
+        return files
+
+    @contextmanager
+    def serving(self, size, name):
+        """A home that polls this data set from a portal on loopback."""
+        files = self.expense_files(size)
+        with Portal() as portal:
+            portal.files |= {
+                f"/www.camara.leg.br/cotas/{path.name}": path.read_bytes() for path in files.values()
+            }
+            yield World(self.folder / name, portal, years=tuple(files))
+
+    @contextmanager
+    def loaded(self, size):
+        """Such a home once it is polled and scored, with a legislature's votes."""
+        with self.serving(size, f"home {size}") as world:
+            if not world.db.recall("scored camara"):
+                if size == "real":
+                    world.load("camara-votes", *self.unpacked("rebuilt/camara_votes_2023-2025.tar.xz"))
+                else:
+                    tables = Parliament(1, MEMBERS).roll_calls(LAST_YEAR, 1000)
+                    world.load("camara-votes", *vote_files(tables, LAST_YEAR).values())
+                cost(world, "poll")
+                cost(world, "score")
+            yield world

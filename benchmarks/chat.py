@@ -1,0 +1,110 @@
+"""Each command through `caramelo run` and the strict Bot API server, from the update to the reply."""
+
+import random
+import subprocess
+import sys
+import threading
+import time
+from collections import defaultdict
+from contextlib import contextmanager
+from itertools import count
+
+import numpy as np
+
+from benchmarks.bench import report
+from bot.commands import COMMANDS
+from bot.directory import directory
+from bot.telegram.pacing import OVERALL_GAP
+from store.records import cases
+from store.records.scope import Scope
+from tests.botapi import BotApi
+from tests.world import until
+
+ROUNDS = 20
+CHARTED = {"spending", "case", "vendor", "map", "ideology", "topics", "digest"}
+
+
+def rounds(world, seed):
+    """Every command once a round, each time about someone else, so that few answers are cached."""
+    rng = random.Random(seed)
+    people = [person for person in directory(world.home).members if person.seen_month]
+    listed = cases.ranked(world.db, Scope(), 500)[0]
+    companies = world.db.all(
+        """SELECT code, name FROM vendors JOIN vendor_totals ON vendor = id WHERE NOT is_person
+        GROUP BY id ORDER BY sum(rows) DESC LIMIT 300"""
+    )
+    while True:
+        one, other, case = *rng.sample(people, 2), rng.choice(listed).id
+        wide = rng.choice([one.ref, one.state, one.party, "camara"])
+        arguments = dict.fromkeys(COMMANDS, one.ref) | dict.fromkeys(
+            ["receipts", "alerts", "changes", "votes"], wide
+        )
+        arguments |= dict.fromkeys(["help", "following", "settings", "digest", "status", "forget"], "")
+        arguments |= {"start": one.state, "case": case, "request": case, "compare": f"{one.ref} {other.ref}"}
+        arguments |= {"top": rng.choice([one.state, one.party, "fuel", "meals 2022", "parties"])}
+        arguments |= {
+            "vendor": rng.choice(companies)[rng.choice(["code", "name"])],
+            "topics": rng.choice("2468"),
+        }
+        yield one, arguments
+
+
+@contextmanager
+def online(world):
+    with BotApi() as api, world.running(api, poll_seconds=10**6) as process:
+        assert api.is_polled.wait(60)
+        until(lambda: world.home.chats.recall("worked on", [0, 0, 0])[2] == world.home.settings.mirror, 600)
+        yield api, process
+    assert not api.rejected, api.rejected
+
+
+def latencies(world, api, lines, chats):
+    texts, charts = defaultdict(list), defaultdict(list)
+    for _, (person, arguments) in zip(range(ROUNDS), lines, strict=False):
+        for command, argument in arguments.items():
+            chat = next(chats)
+            if command == "digest":
+                world.ask(f"/follow {person.ref}", chat)
+            time.sleep(OVERALL_GAP)  # Or it is the flood limit that is timed.
+            started, seen = time.monotonic(), len(api.sent)
+            texts[command].append(api.ask(chat, f"/{command} {argument}").at - started)
+            if command in CHARTED and world.ask(f"/{command} {argument}", chat).chart:
+                api.attachment(chat, "sendPhoto")
+                charts[command].append(api.sent[seen + 1].at - started)
+    return texts, charts
+
+
+@contextmanager
+def rescoring(world):
+    is_done = threading.Event()
+
+    def rescore():
+        while not is_done.is_set():
+            command = ["nice", "-10", sys.executable, "-m", "bot", "score"]  # The worker's own niceness.
+            subprocess.run(command, env=world.environment(), stdout=subprocess.DEVNULL, check=True)
+
+    (thread := threading.Thread(target=rescore)).start()
+    yield
+    is_done.set()
+    thread.join()
+
+
+def summary(by_command):
+    p95 = {name: 1000 * np.percentile(times, 95) for name, times in by_command.items()}
+    slowest = ", ".join(f"/{name} {p95[name]:.0f}" for name in sorted(p95, key=p95.get)[:-5:-1])
+    overall = 1000 * np.percentile(np.concatenate(list(by_command.values())), 95)
+    return f"p95 {overall:4.0f} ms; slowest: {slowest}"
+
+
+def run(bench):
+    for size in bench.sizes:
+        with bench.loaded(size) as world, online(world) as (api, _):
+            lines, chats = rounds(world, bench.seed), count(time.time_ns() // 1000)
+            api.ask(1, "/map")  # The first chart loads matplotlib.
+            api.attachment(1, "sendPhoto")
+            measured = {"idle": latencies(world, api, lines, chats)}
+            with rescoring(world):
+                measured["rescoring"] = latencies(world, api, lines, chats)
+        for state, (texts, charts) in measured.items():
+            report(f"{size}, {state}: text", summary(texts))
+            report(f"{size}, {state}: chart", summary(charts))

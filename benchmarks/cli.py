@@ -1,0 +1,74 @@
+"""Each command as a whole process, beside its baseline. Quick ones give the median of five runs."""
+
+import io
+import shutil
+import zipfile
+from statistics import median_low
+
+from benchmarks.bench import SIZES, cost, report
+from bot.directory import directory
+from tests.world import CAMARA
+
+
+def without_newest(archive):
+    """The file as it was before its last 1% of rows arrived."""
+    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
+        header, *rows = packed.read(packed.namelist()[0]).splitlines(keepends=True)
+    month = header.split(b";").index(b'"numMes"')
+    newest = sorted(range(len(rows)), key=lambda place: int(rows[place].split(b'";"')[month]))
+    # Spread over the last tenth, so that no month is new and no refit is due.
+    late = set(newest[-len(rows) // 10 :: 10])
+    return header + b"".join(row for place, row in enumerate(rows) if place not in late)
+
+
+def first_load(bench, size):
+    shutil.rmtree(bench.folder / "fresh", ignore_errors=True)
+    with bench.serving(size, "fresh") as world:
+        (database := world.home.path / "baseline.db").unlink(missing_ok=True)
+        files = bench.expense_files(size).values()
+        return cost(world, "poll"), cost(world, "pandas", database, *files, module="benchmarks.baselines")
+
+
+def daily_work(bench, size, runs):
+    shutil.rmtree(bench.folder / "fresh")
+    with bench.serving(size, "fresh") as world:
+        whole = world.portal.files[CAMARA]
+        world.portal.files[CAMARA] = without_newest(whole)
+        cost(world, "poll")
+        report("first rescoring, with the model's fit", cost(world, "score"))
+        report("poll of unchanged files", median_low(cost(world, "poll") for _ in range(runs)))
+        world.portal.files[CAMARA] = whole
+        report("poll with 1% new rows", cost(world, "poll"))
+        report("rescoring after it", median_low(cost(world, "score") for _ in range(runs)))
+        if SIZES[size][0] == 1:
+            [file] = bench.expense_files(size).values()
+            report(
+                "insert_all", cost(world, "insert_all", "insert_all.db", file, module="benchmarks.baselines")
+            )
+    shutil.rmtree(bench.folder / "fresh")
+    with bench.serving(size, "fresh") as world:
+        report("the worker: first load, fit and rescoring", cost(world, module="benchmarks.worker"))
+
+
+def run(bench):
+    for size in bench.sizes:
+        print(f"-- {size}")
+        runs = 5 if SIZES[size][0] == 1 else 1
+        ours, baseline = map(median_low, zip(*(first_load(bench, size) for _ in range(runs)), strict=True))
+        report("first load", ours, f"= {ours.seconds / baseline.seconds:.2f} B")
+        report("B", baseline)
+        daily_work(bench, size, runs)
+        with bench.loaded(size) as world:
+            person = directory(world.home).members[bench.seed % 500].ref
+            for line in (
+                "--help",
+                "status",
+                "cases",
+                "ask /ranking",
+                f"ask /notas {person}",
+                f"ask /gastos {person}",
+            ):
+                report(line, median_low(cost(world, *line.split()) for _ in range(5)))
+            for line in ("export expenses --year 2022", "backup copy"):
+                report(line, cost(world, *line.split()))
+            shutil.rmtree(world.home.path / "copy")

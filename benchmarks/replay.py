@@ -1,0 +1,27 @@
+"""The untouched 2022 file, published a month at a time: how many pushes would the whole Câmara get?"""
+
+import zipfile
+from collections import Counter
+
+from benchmarks.bench import report
+from bot.demo.portal import Portal
+from tests.world import CAMARA, DAY, World
+
+
+def run(bench):
+    with zipfile.ZipFile(bench.camara_file(2022)) as packed:
+        header, *rows = packed.read(packed.namelist()[0]).splitlines(keepends=True)
+    column = header.split(b";").index(b'"numMes"')
+    months = [int(row.split(b'";"')[column]) for row in rows]
+    with Portal() as portal:
+        world, counts = World(bench.folder / f"replay {bench.seed}", portal), Counter()
+        for last in range(1, max(months) + 1):
+            kept = (row for row, month in zip(rows, months, strict=True) if month <= last)
+            portal.files[CAMARA], before = header + b"".join(kept), counts
+            world.now += 30 * DAY
+            world.poll()
+            world.score()
+            counts = Counter(world.db.column("SELECT kind FROM events"))
+            report(f"month {last}", dict(counts - before))
+    weeks = (max(months) - 1) * 365 / 12 / 7  # The first month is history.
+    report("a week", {kind: round(count / weeks, 1) for kind, count in counts.items()})
