@@ -1,6 +1,7 @@
 """Every measured figure in the docs: `python -m benchmarks DATA [PART ...]`."""
 
 import argparse
+import compileall
 import os
 import platform
 import random
@@ -9,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks.bench import SIZES, Bench
+from tests.world import ROOT
 
 PARTS = ["cli", "chat", "soak", "broadcast", "kills", "models", "detection", "replay", "answers"]
 
@@ -25,6 +27,8 @@ if unknown := set(options.parts) - set(PARTS):
 print(
     f"seed {options.seed}; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
 )
+for package in ("analysis", "bot", "store"):  # As an installation does.
+    compileall.compile_dir(ROOT / package, quiet=1)
 with tempfile.TemporaryDirectory() as scratch:
     bench = Bench(
         options.data.resolve(), (options.keep or Path(scratch)).resolve(), options.sizes, options.seed

@@ -9,11 +9,10 @@ import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from bot.logs import redact, start_logging
 from store.errors import Refusal
@@ -22,20 +21,11 @@ if TYPE_CHECKING:
     from bot.home import Home
     from store.portals.polling import Outcome
 
-app = typer.Typer(
-    help="A Telegram watchdog over legislators' expenses and votes.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-AcceptRemovals = Annotated[bool, typer.Option("--accept-removals", help="Apply a file that drops many rows.")]
-House = Annotated[str, typer.Option(help="camara, senado, alesp or us-house.")]
-Year = Annotated[int | None, typer.Option(min=1990, max=2999)]
-Table = StrEnum("Table", ["expenses", "cases", "changes", "legislators", "positions"])
-Paper = StrEnum("Paper", ["ca", "clusters", "votes"])
-Language = StrEnum("Language", ["pt", "en"])
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+removals_option = click.option("--accept-removals", is_flag=True, help="Apply a file that drops many rows.")
+house_option = click.option("--house", default="", help="camara, senado, alesp or us-house.")
+PATH = click.Path(path_type=Path)
+
 _token = ""
 
 
@@ -96,6 +86,12 @@ def _check_house(house: str) -> None:
         raise Refusal(f"the house {house!r} is none of {', '.join(HOUSES)}")
 
 
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="caramelo")
+def app() -> None:
+    """A Telegram watchdog over legislators' expenses and votes."""
+
+
 @app.command()
 def run() -> None:
     """Run the watchdog: the scheduler and the chat, until stopped."""
@@ -105,7 +101,8 @@ def run() -> None:
 
 
 @app.command()
-def demo(seed: int = 1) -> None:
+@click.option("--seed", type=click.IntRange(0), default=1)
+def demo(seed: int) -> None:
     """See it work on a made-up parliament. Needs no network and no token."""
     from bot.demo.tour import tour
 
@@ -114,7 +111,8 @@ def demo(seed: int = 1) -> None:
 
 
 @app.command()
-def poll(accept_removals: AcceptRemovals = False) -> None:
+@removals_option
+def poll(accept_removals: bool) -> None:
     """Poll every source once."""
     home = _home()
     from bot.jobs import polling
@@ -144,12 +142,11 @@ def score() -> None:
 
 
 @app.command("import")
-def import_files(
-    source: str,
-    files: list[Path],
-    replace: Annotated[bool, typer.Option("--replace", help="Put a file in place of a polled year.")] = False,
-    accept_removals: AcceptRemovals = False,
-) -> None:
+@click.argument("source")
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@click.option("--replace", is_flag=True, help="Put a file in place of a polled year.")
+@removals_option
+def import_files(source: str, files: list[Path], replace: bool, accept_removals: bool) -> None:
     """Load a source's files, or folders of them, from disk."""
     home = _home()
     from store.portals import SOURCES
@@ -168,6 +165,7 @@ def import_files(
 
 
 @app.command()
+@click.argument("command", nargs=-1, required=True)
 def ask(command: list[str]) -> None:
     """Answer one chat command, such as "/gastos NAME"."""
     home = _home()
@@ -186,9 +184,9 @@ def chat() -> None:
 
 
 @app.command()
-def status(
-    as_json: AsJson = False, check: Annotated[bool, typer.Option("--check", help="Fail if unwell.")] = False
-) -> None:
+@json_option
+@click.option("--check", is_flag=True, help="Fail if a source or job is unwell.")
+def status(as_json: bool, check: bool) -> None:
     """Show what each source holds, and whether it is in good order."""
     home = _home()
     from bot import health
@@ -212,10 +210,9 @@ def status(
 
 
 @app.command()
-def cases(
-    as_json: AsJson = False,
-    limit: Annotated[int | None, typer.Option(min=0, help="Default: 20, or all with --json.")] = None,
-) -> None:
+@json_option
+@click.option("--limit", type=click.IntRange(0), help="Default: 20, or all with --json.")
+def cases(as_json: bool, limit: int | None) -> None:
     """List the cases, the best first."""
     home = _home()
     from bot import exports
@@ -236,13 +233,12 @@ def cases(
 
 
 @app.command()
-def export(
-    table: Table,
-    house: House = "",
-    year: Year = None,
-    lang: Language = Language["pt"],
-    as_json: AsJson = False,
-) -> None:
+@click.argument("table", type=click.Choice(["expenses", "cases", "changes", "legislators", "positions"]))
+@house_option
+@click.option("--year", type=click.IntRange(1990, 2999))
+@click.option("--lang", type=click.Choice(["pt", "en"]), default="pt", show_default=True)
+@json_option
+def export(table: str, house: str, year: int | None, lang: str, as_json: bool) -> None:
     """Print a table as CSV or JSON."""
     home = _home()
     from bot import exports
@@ -256,17 +252,14 @@ def export(
 
 
 @app.command()
+@click.argument("paper", type=click.Choice(["ca", "clusters", "votes"]))
+@house_option
+@json_option
+@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--paper-recipe", is_flag=True, help="ca: also train as the paper did, which takes minutes.")
+@click.option("--mark", type=PATH, help="ca: a file of names or ids, one a line, to mark on the map.")
 def reproduce(
-    paper: Paper,
-    house: House = "",
-    as_json: AsJson = False,
-    seed: int = 0,
-    paper_recipe: Annotated[
-        bool, typer.Option("--paper-recipe", help="ca: also train as the paper did (minutes).")
-    ] = False,
-    mark: Annotated[
-        Path | None, typer.Option(help="ca: a file of names or ids, one a line, to mark on the map.")
-    ] = None,
+    paper: str, house: str, as_json: bool, seed: int, paper_recipe: bool, mark: Path | None
 ) -> None:
     """Run a paper's analysis on the stored data, beside the paper's figures."""
     home = _home()
@@ -279,7 +272,8 @@ def reproduce(
 
 
 @app.command()
-def backup(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+@click.argument("folder", type=PATH, metavar="DIR")
+def backup(folder: Path) -> None:
     """Copy the databases, consistently, while the bot runs. The copy is itself a home."""
     for copy in _home().back_up(folder):
         print(copy)
@@ -303,9 +297,17 @@ def doctor() -> None:
 def main() -> None:
     os.umask(0o077)
     try:
-        app()
+        app(prog_name="caramelo", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        print(error.format_message())
+    except click.UsageError as error:
+        print(f"caramelo: {' '.join(error.format_message().split())} See --help.", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit("caramelo: interrupted")
     except Exception as error:
         is_expected = isinstance(error, Refusal | OSError | sqlite3.Error)
         cause = str(error) if is_expected else f"unexpected {type(error).__name__}: {error}"
         logging.getLogger("bot").debug("the command failed", exc_info=True)
         sys.exit(f"caramelo: {redact(' '.join(cause.split()), _token)}")
+    gc.freeze()  # The interpreter's last collection would only delay the exit.

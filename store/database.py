@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
@@ -16,7 +17,7 @@ from store.errors import Refusal
 
 Row = dict[str, Any]
 Params = Sequence[Any] | Mapping[str, Any]
-_ROWS_PER_BATCH = 50_000
+_ROWS_PER_BATCH = 5_000
 _ROWS_PER_STATEMENT = 100
 
 
@@ -80,8 +81,10 @@ class Db(Database):
         cursor = self.conn.execute(sql, params)
         names = [column[0] for column in cursor.description]
         batches = iter(lambda: cursor.fetchmany(_ROWS_PER_BATCH), [])
-        parts = [pd.DataFrame.from_records(batch, columns=names) for batch in batches]
-        return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=names)
+        parts = [pa.table(list(map(pa.array, zip(*batch, strict=True))), names) for batch in batches]
+        if not parts:
+            return pd.DataFrame(columns=names)
+        return pa.concat_tables(parts, promote_options="permissive").to_pandas()
 
     def append(self, table: str, rows: pd.DataFrame, on_conflict: str = "") -> None:
         """Bulk insert, several times faster than `insert_all`. Call inside `writing`."""

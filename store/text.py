@@ -1,12 +1,11 @@
 """Text as it is compared and searched."""
 
-import re
 import unicodedata
 
-_BETWEEN_WORDS = re.compile(r"[^a-z0-9]+")
+_PLAIN = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256)).lower()
 
 
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
-    return _BETWEEN_WORDS.sub(" ", plain.lower()).strip()
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").translate(_PLAIN)
+    return " ".join(plain.decode().split())

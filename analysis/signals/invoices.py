@@ -103,8 +103,8 @@ def _by_day(bills: pd.DataFrame, keys: list[str], least: int) -> pd.DataFrame:
 def many_bills(ledger: Ledger) -> Iterator[Finding]:
     """Many bills from one vendor to one office in a day."""
     bills = ledger.bills_without("tickets", "fares", "meals")
-    bills = bills[~ledger.named(bills, f"{FARE_VENDORS}|{TARIFF_VENDORS}|{_ITEMISERS}")]
     bills = _by_day(bills, ["legislator", "vendor"], MANY_BILLS)
+    bills = bills[~ledger.named(bills, f"{FARE_VENDORS}|{TARIFF_VENDORS}|{_ITEMISERS}")]
     bills["is_periodic"] = ledger.has(bills, "bills")
     for group in groups(bills, ["legislator", "vendor", "day"], "day", "habit", "is_periodic"):
         day, total = group[0], group.cents.sum()
