@@ -1,6 +1,7 @@
 """The `caramelo` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
 
 import gc
+import io
 import json
 import logging
 import os
@@ -296,6 +297,8 @@ def doctor() -> None:
 
 def main() -> None:
     os.umask(0o077)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="caramelo", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:

@@ -84,7 +84,10 @@ class Db(Database):
         parts = [pa.table(list(map(pa.array, zip(*batch, strict=True))), names) for batch in batches]
         if not parts:
             return pd.DataFrame(columns=names)
-        return pa.concat_tables(parts, promote_options="permissive").to_pandas()
+        frame = pa.concat_tables(parts, promote_options="permissive").to_pandas(split_blocks=True)
+        parts.clear()
+        release_memory()
+        return frame
 
     def append(self, table: str, rows: pd.DataFrame, on_conflict: str = "") -> None:
         """Bulk insert, several times faster than `insert_all`. Call inside `writing`."""
@@ -123,6 +126,11 @@ class Db(Database):
         copy.enable_wal()
         copy.close()
         unfinished.replace(path)
+
+
+def release_memory() -> None:
+    """Arrow keeps what it frees, where the arrays of the next step cannot use it."""
+    pa.default_memory_pool().release_unused()
 
 
 def tuples(rows: pd.DataFrame) -> Iterable[tuple[Any, ...]]:

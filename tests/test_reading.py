@@ -88,6 +88,7 @@ def test_the_oldest_layout_is_read_and_gets_receipt_links():
         (camara({"vlrLiquido": "doze"}), "row 1: the net value 'doze' is not an amount"),
         (camara({"datEmissao": "01/02/2022"}), "day or month first"),
         (camara({"datEmissao": "########"}), "not a date"),
+        (camara({"ideCadastro": "#N/D"}), "the deputy id '#N/D' is not an id"),
         (camara({"numMes": "13"}), "from 1 to 12"),
         (camara({"txtFornecedor": "x" * 30_000}), "over the limit"),
     ],
@@ -120,6 +121,10 @@ def test_any_spelling_of_an_amount_gives_its_cents():
     swap = str.maketrans(",.", ".,")
     for spell in ("{:.2f}".format, "{:,.2f}".format, lambda value: f"R$ {value:,.2f}".translate(swap)):
         assert values.cents(pd.Series([spell(amount / 100) for amount in amounts])).tolist() == amounts
+
+
+def test_any_spelling_of_a_time_orders_votes_alike():
+    assert set(map(values.time_of, ["2026-03-18T17:12:30", "3/18/26 5:12 PM", "46099,717014"])) == {"17:12"}
 
 
 def test_check_digits_agree_with_an_independent_library():

@@ -30,7 +30,9 @@ _ITEMISERS = r"telef[oô]n|telecom|telemar|\b(?:vivo|tim|claro|oi)\b|viagens"
 
 def paid_twice(ledger: Ledger) -> Iterator[Finding]:
     """Two documents with one vendor, number and face value, that together were paid more than that value."""
-    bills = ledger.bills_without("tickets", "fares")
+    bills = ledger.bills_without(
+        "tickets", "fares", columns=["instalment", "face_cents", "number", "document", "day"]
+    )
     bills = bills[(bills["instalment"] == 0) & (bills["face_cents"] >= MIN_REPEAT)]
     same = ["vendor", "face_cents"]
     recurring = bills = bills[bills.duplicated(same, keep=False)]
@@ -102,7 +104,7 @@ def _by_day(bills: pd.DataFrame, keys: list[str], least: int) -> pd.DataFrame:
 
 def many_bills(ledger: Ledger) -> Iterator[Finding]:
     """Many bills from one vendor to one office in a day."""
-    bills = ledger.bills_without("tickets", "fares", "meals")
+    bills = ledger.bills_without("tickets", "fares", "meals", columns=["day", "document"])
     bills = _by_day(bills, ["legislator", "vendor"], MANY_BILLS)
     bills = bills[~ledger.named(bills, f"{FARE_VENDORS}|{TARIFF_VENDORS}|{_ITEMISERS}")]
     bills["is_periodic"] = ledger.has(bills, "bills")
@@ -130,7 +132,7 @@ def many_meals(ledger: Ledger) -> Iterator[Finding]:
 
 def late_invoice(ledger: Ledger) -> Iterator[Finding]:
     """Invoices dated long after the month they were charged to."""
-    bills = ledger.bills_without("tickets", "fares", "bills")
+    bills = ledger.bills_without("tickets", "fares", "bills", columns=["day"])
     bills = bills.assign(late=bills["day"] - first_days(bills["month"] + 1) + 1)
     # Much later than this, the year was mistyped.
     bills = bills[bills["late"].between(LATE_DAYS, 270) & (bills["cents"] >= 100_000)]

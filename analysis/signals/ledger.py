@@ -1,6 +1,6 @@
 """What every signal is given, and what it gives back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log2
@@ -24,7 +24,7 @@ TARIFF_VENDORS = (
     r"|energ|el[eé]tr[io]c|eletrobr|eletropaulo|for[cç]a e luz|saneamento|[aá]guas? e esgoto|condom[ií]nio"
     r"|linhas? a[eé]rea|airlines"
 )
-_COLUMNS = ["id", "legislator", "vendor", "category", "month", "cents"]
+COLUMNS = ["id", "legislator", "vendor", "category", "month", "cents"]  # Those that a finding reads.
 
 
 @dataclass(frozen=True)
@@ -81,9 +81,10 @@ class Ledger:
     def has(self, rows: pd.DataFrame, *traits: str) -> pd.Series:
         return rows["category"].isin([name for name, own in self.traits.items() if set(own) & set(traits)])
 
-    def bills_without(self, *traits: str) -> pd.DataFrame:
-        """Those with a vendor, outside the categories that have any of these traits."""
-        return self.bills[(self.bills["vendor"] != 0) & ~self.has(self.bills, *traits)]
+    def bills_without(self, *traits: str, columns: Sequence[str] = ()) -> pd.DataFrame:
+        """Those with a vendor, outside the categories that have any of these traits; with more `columns`."""
+        is_kept = (self.bills["vendor"] != 0) & ~self.has(self.bills, *traits)
+        return self.bills.loc[is_kept, [*COLUMNS, *columns]]
 
     def named(self, rows: pd.DataFrame, pattern: str) -> pd.Series:
         names = self.vendors.loc[rows["vendor"].unique(), "name"]
@@ -106,7 +107,7 @@ def groups(rows: pd.DataFrame, keys: list[str], *columns: str) -> Iterator[Group
         return
     places = rows.groupby(keys, observed=True).ngroup().to_numpy()
     order = np.lexsort((rows["id"].to_numpy(), places))
-    arrays = {name: rows[name].to_numpy()[order] for name in {*_COLUMNS, *columns}}
+    arrays = {name: rows[name].to_numpy()[order] for name in {*COLUMNS, *columns}}
     bounds = [0, *(np.flatnonzero(np.diff(places[order])) + 1).tolist(), len(rows)]
     for start, end in zip(bounds, bounds[1:], strict=False):  # noqa: RUF007
         yield Group(**{name: column[start:end] for name, column in arrays.items()})

@@ -26,7 +26,7 @@ _TRADES = {
 
 
 def _priced(ledger: Ledger) -> pd.DataFrame:
-    bills = ledger.bills_without("tickets", "tariffs")
+    bills = ledger.bills_without("tickets", "tariffs", columns=["real"])
     by_vendor = bills.groupby(_PRICE, observed=True)["real"]
     return bills.assign(count=by_vendor.transform("size"), typical=by_vendor.transform("median"))
 

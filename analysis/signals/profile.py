@@ -7,8 +7,8 @@ from math import log2
 import numpy as np
 import pandas as pd
 
-from analysis.correspondence.factors import reconstitute
-from analysis.signals.ledger import Finding, Ledger, finding, groups, matching, stake, weightiest
+from analysis.correspondence.factors import Factors, reconstitute
+from analysis.signals.ledger import COLUMNS, Finding, Ledger, finding, groups, matching, stake, weightiest
 
 MIN_REFERENCE = 3
 REFERENCE_MONTHS = 12
@@ -24,16 +24,25 @@ def _reference(ledger: Ledger, month: int) -> list[int]:
     return before if len(before) >= MIN_REFERENCE else near[: MIN_REFERENCE + 1]
 
 
+def _factor_sums(factors: Factors, bills: pd.DataFrame) -> pd.DataFrame:
+    """Each office's money, and its factors weighted by that money."""
+    real = bills["real"].to_numpy()
+    weighted = pd.DataFrame(factors.f_of(bills) * real[:, None]).assign(real=real)
+    return weighted.groupby(bills["legislator"].to_numpy()).sum()
+
+
 def profile_change(ledger: Ledger) -> Iterator[Finding]:
     """A category's month that the CA model finds unlikely for this office, and that its past bears out.
 
     Only money spent is scored, so a half-filed month or the pre-election ban on publicity is no change.
     """
     assert ledger.factors
-    bills = ledger.bills[~ledger.has(ledger.bills, "tickets")]
-    real = bills["real"].to_numpy()
-    weighted = pd.DataFrame(ledger.factors.f_of(bills) * real[:, None]).assign(real=real)
-    by_month = weighted.groupby([bills["month"].to_numpy(), bills["legislator"].to_numpy()]).sum()
+    bills = ledger.bills.loc[~ledger.has(ledger.bills, "tickets"), [*COLUMNS, "real"]]
+    if bills.empty:
+        return
+    by_month = pd.concat(
+        {month: _factor_sums(ledger.factors, rows) for month, rows in bills.groupby("month")}
+    )
     monthly = ledger.monthly[~ledger.has(ledger.monthly, "tickets")]
     rises, profiles = [], []
     for month in sorted(set(monthly["month"])):

@@ -19,7 +19,7 @@ _PAIR = ["legislator", "root"]
 
 def captive_vendor(ledger: Ledger) -> Iterator[Finding]:
     """A vendor with at most three client offices, whose invoice numbers suggest no other customers."""
-    bills = ledger.bills_without("tickets", "fares")
+    bills = ledger.bills_without("tickets", "fares", columns=["root", "number", "day"])
     by_root = bills.groupby("root")
     elsewhere = ledger.vendors.groupby("root")["elsewhere"].sum()
     roots = by_root.agg(offices=("legislator", "nunique"), takings=("cents", "sum"), count=("id", "size"))
@@ -80,7 +80,7 @@ def _captive(own: Group, steps: int, numbered: int) -> Finding | None:
 
 def first_invoice(ledger: Ledger) -> Iterator[Finding]:
     """A large invoice from a company that no office of any house had paid before."""
-    bills = ledger.bills_without("tickets")
+    bills = ledger.bills_without("tickets", columns=["root"])
     peers = bills.groupby("category", observed=True)["cents"].agg(typical="median", peers="size")
     bills = bills.join(ledger.vendors.groupby("root")["first_month"].min(), "root")
     later = bills[bills["month"] > bills["first_month"]].groupby("root")["month"].nunique().rename("later")

@@ -35,7 +35,7 @@ def current_factors(db: Db, house: str, ledger: Ledger) -> tuple[Factors | None,
     stored = load_factors(db, house)
     was_damaged = is_damaged(db, house)
     months = (ledger.complete if len(ledger.complete) >= 2 else ledger.months)[-TRAINING_MONTHS:]
-    bills = ledger.bills[ledger.bills["month"].isin(months)]
+    bills = ledger.bills.loc[ledger.bills["month"].isin(months), ["legislator", "category", "real"]]
     if len(bills) < MIN_BILLS or bills["legislator"].nunique() < MIN_MEMBERS:
         return stored, ""
     # The size is coarse, so that a backfill refits and a day's late claims do not.
@@ -67,7 +67,7 @@ def save_forecast(db: Db, house: str, ledger: Ledger) -> None:
     months = ledger.complete[-TRAINING_MONTHS:]
     ranges = {}
     if ledger.factors and len(months) >= MIN_MONTHS:
-        forecast = SpendingForecast().fit(monthly_totals(ledger.rows, months), ledger.factors.points())
+        forecast = SpendingForecast().fit(monthly_totals(ledger.monthly, months), ledger.factors.points())
         month = ledger.months[-1] + 1
         table = forecast.predict(month).join(forecast.predict_year(month // 12).add_suffix("_year")).dropna()
         recent = ledger.rows.loc[ledger.rows["month"] >= month - 3, "legislator"]

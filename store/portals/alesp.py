@@ -37,7 +37,7 @@ def read(text: bytes) -> Sheet:
         values.refuse(category, unlettered, 'does not begin with its letter, as in "A - COMBUSTÍVEIS"')
     rows = common_rows(
         "alesp",
-        account=values.identifiers(table["registration"]),
+        account=values.person_ids(table["registration"]),
         name=table["name"],
         state="SP",
         month=values.months(table["year"], table["month"]),

@@ -41,7 +41,7 @@ _ELECTRONIC_INVOICE = "4"
 
 def read(text: bytes) -> Sheet:
     table = read_table(text, COLUMNS)
-    deputy, account = values.identifiers(table["deputy_id"]), values.identifiers(table["account_id"])
+    deputy, account = values.person_ids(table["deputy_id"]), values.person_ids(table["account_id"])
     is_member = deputy != ""
     month = values.months(table["year"], table["month"])
     code, document = values.identifiers(table["category"]), values.identifiers(table["document_id"])

@@ -50,8 +50,8 @@ def _store_votes(db: Db, table: pd.DataFrame, _: Receipt) -> str:
     committee = table["body"].str.upper()
     roll_calls = table[["code"]].assign(
         **_timing(table["date"]),
-        time=table["time"].str.extract(r"(\d\d?:\d\d)")[0].fillna("").str.zfill(5),
-        committee=committee.mask(committee == "PLEN", ""),
+        time=values.per_value(table["time"], values.time_of),
+        committee=committee.mask(committee.map(fold) == "plen", ""),
         question=masked_names(table["question"]),
         result=table["passed"].str.slice(0, 1).map({"1": "passed", "0": "failed"}).fillna(""),
         tally=sum(counts),
@@ -67,7 +67,7 @@ def _store_ballots(db: Db, table: pd.DataFrame, receipt: Receipt) -> str:
         values.refuse(table["vote"], unknown, "is not a known vote")
     rows = table.assign(**_timing(table["date"]), vote=vote, alias="", is_member=True)
     rows = rows.assign(
-        account=values.identifiers(table["account"]),
+        account=values.person_ids(table["account"]),
         party=table["party"].str.upper(),
         state=table["state"].str.upper(),
         month=rows["year"] * 12 + values.per_value(rows["day"], lambda day: int(day[5:7])) - 1,

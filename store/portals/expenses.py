@@ -62,6 +62,8 @@ class ExpenseSource:
             urls = [url.format(year=year) for url in self.urls]
             load = partial(self._load_polled, poll, year, read)
             outcome = poll.refresh(str(year), urls, load, is_history=poll.is_history(year))
+            if self.urls[-1] not in urls:  # No file serves several years.
+                read.cache_clear()
             newcomers |= outcome.state == "ok" and outcome.detail != "unchanged"
             yield outcome
         if self.roster_urls:

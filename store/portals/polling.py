@@ -1,6 +1,7 @@
 """What every source shares: skipping unchanged files, holding shrunken ones, and noting faults."""
 
 import hashlib
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ from email.utils import parsedate
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from store.database import Db
+from store.database import Db, release_memory
 from store.errors import BadFile, Down, Held, Refusal, Unreachable
 from store.reading.files import read_file, unpack
 from store.records import feeds
@@ -46,7 +47,8 @@ class File:
 
     @classmethod
     def of(cls, content: bytes, url: str = "", published: str = "") -> "File":
-        return cls(content, hashlib.sha256(content).hexdigest(), url, published)
+        # The mark goes here, where the original can be freed; later, a large file would be held twice.
+        return cls(content.removeprefix(BOM_UTF8), hashlib.sha256(content).hexdigest(), url, published)
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,7 @@ class Poll:
         except (BadFile, Down) as error:
             feed = replace(feed, state=error.state, detail=str(error))
         feeds.save(self.db, feed)
+        release_memory()
         return Outcome(self.source, part, feed.state, feed.detail, is_optional)
 
     def _refresh(

@@ -41,7 +41,7 @@ def read(text: bytes) -> Sheet:
     rows = common_rows(
         "senado",
         account=values.per_value(table["name"], _account),
-        alias=values.identifiers(table["senator_id"]),
+        alias=values.person_ids(table["senator_id"]),
         name=table["name"],
         month=month,
         code=values.per_value(table["category"], lambda label: fold(label).partition(" ")[0]),

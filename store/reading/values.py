@@ -51,6 +51,14 @@ def identifiers(column: pd.Series) -> pd.Series:
     return column.str.lstrip("0")
 
 
+def person_ids(column: pd.Series) -> pd.Series:
+    """Anything but digits would make a second person of one."""
+    ids = identifiers(column)
+    if (bad := ~ids.str.fullmatch("[0-9]*")).any():
+        refuse(column, bad, "is not an id")
+    return ids
+
+
 def whole_numbers(column: pd.Series, lowest: int, highest: int) -> pd.Series:
     digits = identifiers(column)
     numbers = per_value(digits, lambda text: int(text) if text.isdecimal() and len(text) < 10 else -len(text))
@@ -134,3 +142,14 @@ def day_of(text: str, *, day_first: bool) -> str:
         return date(int(year) + (2000 if len(year) == 2 else 0), int(month), int(day)).isoformat()
     except (ValueError, IndexError):
         return ""
+
+
+def time_of(text: str) -> str:
+    """As HH:MM, or "" for none."""
+    if serial := re.fullmatch(r"\d{5}[.,](\d+)", text):
+        return "{:02}:{:02}".format(*divmod(round(float(f"0.{serial[1]}") * 86_400) // 60, 60))
+    clock = re.search(r"(\d\d?):(\d\d)(?:.*?([ap])\.?m)?", text.lower())
+    if not clock:
+        return ""
+    hour = int(clock[1]) % 12 + 12 * (clock[3] == "p") if clock[3] else int(clock[1])
+    return f"{hour:02}:{clock[2]}"

@@ -1,5 +1,6 @@
 """Stored records as the frames that the analysis takes."""
 
+import numpy as np
 import pandas as pd
 
 from store.database import Db
@@ -8,6 +9,8 @@ from store.records import prices
 from store.records.aggregates import calendar, category_of
 
 _DOCUMENT = ["legislator", "code", "document"]
+_TYPES: dict[str, type] = {"code": str, "number": str, "document": str, "day": float}
+_TYPES |= dict.fromkeys(["id", "legislator", "month", "vendor", "instalment"], np.int32)  # Millions of rows.
 
 
 def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
@@ -16,26 +19,22 @@ def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
     `day` counts from 1970 (NaN for none), and `real` is `cents` at the prices of the newest month.
     """
     rows = db.frame(
-        """SELECT id, legislator, month, code, vendor, number, day, cents, face_cents, repaid_cents, document,
-            instalment, news_in
+        """SELECT id, legislator, month, code, vendor, number, julianday(day) - julianday('1970-01-01') AS day,
+            cents, face_cents, repaid_cents, document, instalment, news_in
         FROM expenses WHERE legislator IN (SELECT id FROM legislators WHERE house = ? AND is_member)
             AND month BETWEEN ? AND ? AND removed_in IS NULL""",
         [house, period.first, period.last],
     )
-    texts = ["code", "number", "day", "document"]
-    rows = rows.astype({column: str if column in texts else int for column in rows.columns})
+    rows = rows.astype(dict.fromkeys(rows.columns, int) | _TYPES)
     sql = (
         "SELECT code, json_group_array(month) FROM house_totals WHERE house = ? AND is_doubtful GROUP BY code"
     )
     for code, months in db.pairs(sql, [house]).items():
         rows = rows[~((rows["code"] == code) & rows["month"].isin(map(int, months.strip("[]").split(","))))]
     rows = _net_of_repayments(rows).reset_index(drop=True)
-    places, days = pd.factorize(rows["day"])
-    dates = pd.to_datetime(days, format="%Y-%m-%d", errors="coerce").as_unit("s")
     factors = prices.factors(db, rows["month"].unique().tolist(), calendar(db, house).newest)
     return rows.drop(columns="repaid_cents").assign(
         category=category_of(house, rows["code"]).astype("category"),
-        day=(dates - pd.Timestamp(0).as_unit("s")).days.to_numpy(float)[places],
         real=rows["cents"] * rows["month"].map(factors),
     )
 
@@ -52,7 +51,7 @@ def _net_of_repayments(rows: pd.DataFrame) -> pd.DataFrame:
     # What no invoice absorbs stays as a credit in its own month.
     for place, *document in repayments[_DOCUMENT].itertuples():
         cents[place] -= owed.pop(tuple(document), 0)
-    return rows.assign(cents=cents)[cents != 0]
+    return rows.assign(cents=cents)[cents != 0] if (cents == 0).any() else rows.assign(cents=cents)
 
 
 def vendors(db: Db, house: str) -> pd.DataFrame:
