@@ -1,4 +1,4 @@
-"""What one would write instead of a load: `python -m benchmarks.baselines pandas|insert_all DB FILE...`."""
+"""What one would write instead: `python -m benchmarks.baselines FUNCTION DATABASE [FILE ...]`."""
 
 import sys
 
@@ -30,5 +30,14 @@ def with_insert_all(database, files):
             Database(database)["expenses"].insert_all(rows, hash_id="id", ignore=True)
 
 
+def export_with_pandas(database, _):
+    import sqlite3
+
+    import pandas as pd
+
+    sql = "SELECT * FROM expenses WHERE numAno = 2022"
+    pd.read_sql(sql, sqlite3.connect(database)).to_csv(sys.stdout, sep=";", decimal=",", index=False)
+
+
 if __name__ == "__main__":
-    {"pandas": with_pandas, "insert_all": with_insert_all}[sys.argv[1]](sys.argv[2], sys.argv[3:])
+    globals()[sys.argv[1]](sys.argv[2], sys.argv[3:])

@@ -68,6 +68,8 @@ def latencies(world, api, lines, chats):
             time.sleep(OVERALL_GAP)  # Or it is the flood limit that is timed.
             started, seen = time.monotonic(), len(api.sent)
             texts[command].append(api.ask(chat, f"/{command} {argument}").at - started)
+            if command == "export" and world.ask(f"/export {argument}", chat).file:
+                api.attachment(chat, "sendDocument")
             if command in CHARTED and world.ask(f"/{command} {argument}", chat).chart:
                 api.attachment(chat, "sendPhoto")
                 charts[command].append(api.sent[seen + 1].at - started)

@@ -9,6 +9,8 @@ from benchmarks.bench import SIZES, cost, report
 from bot.directory import directory
 from tests.world import CAMARA
 
+BASELINES = "benchmarks.baselines"
+
 
 def without_newest(archive):
     """The file as it was before its last 1% of rows arrived."""
@@ -26,7 +28,7 @@ def first_load(bench, size):
     with bench.serving(size, "fresh") as world:
         (database := world.home.path / "baseline.db").unlink(missing_ok=True)
         files = bench.expense_files(size).values()
-        return cost(world, "poll"), cost(world, "pandas", database, *files, module="benchmarks.baselines")
+        return cost(world, "poll"), cost(world, "with_pandas", database, *files, module=BASELINES)
 
 
 def daily_work(bench, size, runs):
@@ -42,9 +44,7 @@ def daily_work(bench, size, runs):
         report("rescoring after it", median_low(cost(world, "score") for _ in range(runs)))
         if SIZES[size][0] == 1:
             [file] = bench.expense_files(size).values()
-            report(
-                "insert_all", cost(world, "insert_all", "insert_all.db", file, module="benchmarks.baselines")
-            )
+            report("insert_all", cost(world, "with_insert_all", "insert_all.db", file, module=BASELINES))
     shutil.rmtree(bench.folder / "fresh")
     with bench.serving(size, "fresh") as world:
         report("the worker: first load, fit and rescoring", cost(world, module="benchmarks.worker"))
@@ -57,6 +57,12 @@ def run(bench):
         ours, baseline = map(median_low, zip(*(first_load(bench, size) for _ in range(runs)), strict=True))
         report("first load", ours, f"= {ours.seconds / baseline.seconds:.2f} B")
         report("B", baseline)
+        with bench.serving(size, "fresh") as world:
+            report("export expenses --year 2022", cost(world, "export", "expenses", "--year", 2022))
+            report(
+                "pandas read_sql and to_csv",
+                cost(world, "export_with_pandas", "baseline.db", module=BASELINES),
+            )
         daily_work(bench, size, runs)
         with bench.loaded(size) as world:
             person = directory(world.home).members[bench.seed % 500].ref
@@ -69,6 +75,5 @@ def run(bench):
                 f"ask /gastos {person}",
             ):
                 report(line, median_low(cost(world, *line.split()) for _ in range(5)))
-            for line in ("export expenses --year 2022", "backup copy"):
-                report(line, cost(world, *line.split()))
+            report("backup", cost(world, "backup", "copy"))
             shutil.rmtree(world.home.path / "copy")

@@ -222,7 +222,7 @@ def cases(as_json: bool, limit: int | None) -> None:
 
     table = exports.case_table(home.records, Scope(), limit if limit is not None else -1 if as_json else 20)
     if as_json:
-        exports.write_json(table, sys.stdout.buffer)
+        exports.write_json([list(table)], sys.stdout.buffer)
         return
     for case in table:
         who, subject = clip(case["legislator"], 26), clip(case["vendor"] or case["category"], 32)

@@ -1,53 +1,60 @@
 """Tables as CSV or JSON, for the chat and the CLI alike."""
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Iterator
+from codecs import BOM_UTF8
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from decimal import Decimal
-from functools import cache
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
 from bot.wording import Words, catalogue, words
 from store.database import Db, Row
-from store.facts import CATEGORIES, houses_with
+from store.facts import houses_with
 from store.months import ALL_TIME, Period, iso
 from store.reading.tax_ids import format_cnpj
 from store.records import cases, events, legislators, spending, summary, vendors, votes
 from store.records.scope import Scope
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
+# Long tables come in columns; those with nested values, in rows.
+Batch: TypeAlias = pa.Table | list[Row]
+_FORMULA = r"^( *[-=+@\t\r\n＝＋－＠])"
 _COLUMNS = [key for key in catalogue() if key.startswith("column.")]
+_CENT = Decimal("0.01")
 
 
-def _reais(cents: int) -> Decimal:
-    return Decimal(cents).scaleb(-2)
-
-
-@cache
 def _moment(tick: int) -> str:
     return datetime.fromtimestamp(tick // events.TICKS_PER_SECOND, UTC).isoformat()
 
 
-def expenses(db: Db, rows: Iterable[Row], say: Words) -> Iterator[Row]:
+def _mapped(column: pa.ChunkedArray, convert: Callable[[Any], Any]) -> pa.Array:
+    distinct = column.unique()
+    return pa.array(map(convert, distinct.to_pylist())).take(pc.index_in(column, distinct))
+
+
+def expenses(db: Db, batches: Iterable[pa.Table], say: Words) -> Iterator[pa.Table]:
     """A CNPJ keeps its punctuation, or a spreadsheet would take it for a number and destroy it."""
     names, files = [say.plain(key) for key in _COLUMNS], summary.files(db)
-    categories = {name: say.category(name) for name in CATEGORIES}
-    for row in rows:
-        code = row["vendor_code"]
-        values = [
-            *(row[key] for key in ("id", "house", "legislator_code", "name", "party", "state")),
-            *(row["month"] // 12, row["month"] % 12 + 1, categories[row["category"]], row["code"]),
-            format_cnpj(code) if code and not row["is_person"] else code,
-            *(row["vendor_name"], row["number"], row["day"]),
-            *map(
-                _reais,
-                (row["face_cents"], row["cents"], row["repaid_cents"], row["cents"] - row["repaid_cents"]),
-            ),
-            *(row["document"], row["route"], row["url"], _moment(row["added_in"]), files[row["added_in"]]),
+    for rows in filter(len, batches):
+        amounts = rows.select(["face_cents", "cents", "repaid_cents"]).columns
+        amounts.append(pc.subtract(rows["cents"], rows["repaid_cents"]))
+        columns = [
+            *rows.select(["id", "house", "legislator_code", "name", "party", "state"]).columns,
+            _mapped(rows["month"], lambda month: month // 12),
+            _mapped(rows["month"], lambda month: month % 12 + 1),
+            _mapped(rows["category"], say.category),
+            rows["code"],
+            _mapped(rows["vendor_code"], lambda code: format_cnpj(code) if len(code) == 14 else code),
+            *rows.select(["vendor_name", "number", "day"]).columns,
+            *(pc.multiply(cents, _CENT) for cents in amounts),
+            *rows.select(["document", "route", "url"]).columns,
+            _mapped(rows["added_in"], _moment),
+            _mapped(rows["added_in"], files.get),
         ]
-        yield dict(zip(names, values, strict=True))
+        yield pa.table(columns, names)
 
 
 def case_table(db: Db, scope: Scope, limit: int = -1) -> Iterator[Row]:
@@ -90,7 +97,7 @@ def change_table(db: Db, scope: Scope) -> Iterator[Row]:
             "legislator": change["name"],
             "vendor": change["vendor_name"],
             "document_id": change["document"],
-            "value": _reais(change["cents"] - change["repaid_cents"]),
+            "value": (change["cents"] - change["repaid_cents"]) * _CENT,
             "fields": change["fields"],
         }
 
@@ -120,42 +127,54 @@ def position_table(db: Db, house: str, year: int | None) -> Iterator[Row]:
             )
 
 
-def table(db: Db, name: str, house: str, year: int | None, language: str) -> Iterator[Row]:
+def table(db: Db, name: str, house: str, year: int | None, language: str) -> Iterable[Batch]:
     accounts = tuple(person.id for person in legislators.everyone(db) if person.house == house)
     scope = Scope(accounts if house else None, Period.of_year(year) if year else ALL_TIME)
+    if name == "expenses":
+        return expenses(db, spending.rows(db, scope), words(language))
     tables = {
-        "expenses": lambda: expenses(db, spending.rows(db, scope), words(language)),
-        "cases": lambda: case_table(db, scope),
-        "changes": lambda: change_table(db, scope),
-        "legislators": lambda: legislator_table(db, house),
-        "positions": lambda: position_table(db, house, year),
+        "cases": case_table(db, scope),
+        "changes": change_table(db, scope),
+        "legislators": legislator_table(db, house),
+        "positions": position_table(db, house, year),
     }
-    return tables[name]()
+    return [list(tables[name])]
 
 
-def write_csv(rows: Iterable[Row], file: BinaryIO, language: str) -> None:
+def _flat(row: Row) -> Row:
+    return {
+        name: json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+        for name, value in row.items()
+    }
+
+
+def write_csv(batches: Iterable[Batch], file: BinaryIO, language: str) -> None:
     """In Portuguese, as Brazilian Excel reads it: a byte-order mark, semicolons and decimal commas."""
     is_brazilian = language == "pt"
-    text = io.TextIOWrapper(file, "utf-8-sig" if is_brazilian else "utf-8", newline="")
-    writer = csv.writer(text, delimiter=";" if is_brazilian else ",")
+    separator = ";" if is_brazilian else ","
 
-    def cell(value: Any) -> Any:
-        if isinstance(value, str):
-            return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
-        if isinstance(value, Decimal | float):
-            return f"{value:f}".replace(".", ",") if is_brazilian else f"{value:f}"
-        return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    def cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
+        if pa.types.is_string(column.type):
+            is_safe = not pc.any(pc.match_substring_regex(column.unique(), _FORMULA)).as_py()
+            return column if is_safe else pc.replace_substring_regex(column, _FORMULA, r"'\1")
+        is_fraction = pa.types.is_decimal(column.type) or pa.types.is_floating(column.type)
+        return (
+            pc.replace_substring(column.cast(pa.string()), ".", ",")
+            if is_brazilian and is_fraction
+            else column
+        )
 
-    for place, row in enumerate(rows):
+    for place, batch in enumerate(filter(len, batches)):
+        rows = pa.Table.from_pylist(list(map(_flat, batch))) if isinstance(batch, list) else batch
         if place == 0:
-            writer.writerow(row)
-        writer.writerow(map(cell, row.values()))
-    text.flush()
-    text.detach()
+            file.write(BOM_UTF8 * is_brazilian + separator.join(rows.column_names).encode() + b"\n")
+        options = csv.WriteOptions(include_header=False, delimiter=separator)
+        csv.write_csv(pa.table(list(map(cells, rows.columns)), rows.column_names), file, options)
 
 
-def write_json(rows: Iterable[Row], file: BinaryIO) -> None:
+def write_json(batches: Iterable[Batch], file: BinaryIO) -> None:
     encoder = json.JSONEncoder(ensure_ascii=False, default=float)
+    rows = (row for batch in batches for row in (batch if isinstance(batch, list) else batch.to_pylist()))
     file.write(b"[")
     for place, row in enumerate(rows):
         file.write(f"{',' if place else ''}\n{encoder.encode(row)}".encode())

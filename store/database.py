@@ -76,16 +76,20 @@ class Db(Database):
     def pairs(self, sql: str, params: Params = ()) -> dict[Any, Any]:
         return dict(self.conn.execute(sql, params))
 
-    def frame(self, sql: str, params: Params = ()) -> pd.DataFrame:
-        """Read in batches, so that millions of rows never exist as Python objects at once."""
+    def batches(self, sql: str, params: Params = ()) -> Iterator[pa.Table]:
+        """At least one, so that millions of rows never exist as Python objects at once."""
         cursor = self.conn.execute(sql, params)
         names = [column[0] for column in cursor.description]
-        batches = iter(lambda: cursor.fetchmany(_ROWS_PER_BATCH), [])
-        parts = [pa.table(list(map(pa.array, zip(*batch, strict=True))), names) for batch in batches]
-        if not parts:
-            return pd.DataFrame(columns=names)
-        frame = pa.concat_tables(parts, promote_options="permissive").to_pandas(split_blocks=True)
-        parts.clear()
+        rows = cursor.fetchmany(_ROWS_PER_BATCH)
+        if not rows:
+            yield pa.table({name: [] for name in names})
+        while rows:
+            yield pa.table(list(map(pa.array, zip(*rows, strict=True))), names)
+            rows = cursor.fetchmany(_ROWS_PER_BATCH)
+
+    def frame(self, sql: str, params: Params = ()) -> pd.DataFrame:
+        batches = self.batches(sql, params)
+        frame = pa.concat_tables(batches, promote_options="permissive").to_pandas(split_blocks=True)
         release_memory()
         return frame
 

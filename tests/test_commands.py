@@ -12,7 +12,9 @@ from bot.demo.parliament import expense_csv, with_bill
 from bot.directory import Directory
 from bot.messages.voice import PORTUGUESE
 from store.months import Period, month_of
+from store.records import spending
 from store.records.legislators import Legislator
+from store.records.scope import Scope
 from tests.files import CPF, camara
 from tests.world import FUEL, LODGING
 
@@ -105,6 +107,14 @@ def test_the_total_the_pages_and_the_file_agree_with_the_source_to_the_cent(watc
     rows = list(csv.DictReader(io.StringIO(watched.ask(summary.keyboard[0][1].command).file[1].decode())))
     assert sum(Decimal(row["net_value"]) for row in rows) == expected
     assert {int(row["document_id"]) for row in rows} == set(own["ideDocumento"])
+
+
+def test_the_pages_of_a_whole_house_hold_its_largest_rows_in_order_despite_ties(world, history):
+    rows = history.assign(vlrLiquido=history["vlrLiquido"].round(-3))
+    world.load("camara", expense_csv(rows))
+    listed = [row for page in range(6) for row in spending.largest_rows(world.db, Scope(), 10, 10 * page)]
+    assert [row["cents"] / 100 for row in listed] == rows["vlrLiquido"].nlargest(60).tolist()
+    assert len({row["id"] for row in listed}) == 60
 
 
 def test_the_csv_suits_brazilian_excel_and_runs_no_formula(world):

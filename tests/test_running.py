@@ -191,7 +191,7 @@ def test_scripts_get_the_documented_json(watched, history):
     lines = watched.cli(
         "export", "expenses", "--lang", "en", "--house", "camara", "--year", 2022
     ).stdout.splitlines()
-    assert (len(lines), "net_value" in lines[0], ",Lodging," in "".join(lines)) == (
+    assert (len(lines), "net_value" in lines[0], '"Lodging"' in "".join(lines)) == (
         len(history) + 1,
         True,
         True,

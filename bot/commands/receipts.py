@@ -3,6 +3,8 @@
 import io
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from bot import exports
 from bot.commands.cases import find_case
 from bot.commands.query import Query
@@ -88,7 +90,9 @@ def export(request: Request) -> Reply:
     if found.count > MOST_ROWS:
         raise request.stop("receipts.too_many", rows=found.count, limit=MOST_ROWS)
     file = io.BytesIO()
-    rows = spending.rows(request.db, found.scope) if found.rows is None else found.rows
+    rows = (
+        spending.rows(request.db, found.scope) if found.rows is None else [pa.Table.from_pylist(found.rows)]
+    )
     exports.write_csv(exports.expenses(request.db, rows, request.say), file, request.say.language)
     name = "-".join(["caramelo", *fold(found.what).split()[:8]]) + ".csv"
     text = request.say(

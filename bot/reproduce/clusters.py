@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from scipy import stats
 
 from analysis.clusters import MIN_BILLS, RECIPES, PriceClusters
@@ -45,9 +46,7 @@ PAPER: dict[str, Any] = {
 def reproduce(study: Study) -> dict[str, Any]:
     db = study.home.records
     members = tuple(person.id for person in study.voice.people.of_house("alesp"))
-    rows = pd.DataFrame(
-        spending.rows(db, Scope(members, YEARS, "travel")), columns=["vendor", "legislator", "month", "cents"]
-    )
+    rows = pa.concat_tables(spending.rows(db, Scope(members, YEARS, "travel"))).to_pandas()
     rows = rows[(rows["vendor"] != 0) & (rows.groupby("vendor")["cents"].transform("size") >= MIN_BILLS)]
     if rows.empty:
         raise Refusal(

@@ -33,11 +33,12 @@ def rewrite(db: Db, house: str, year: int, rows: pd.DataFrame) -> None:
         )
     rows = rows[["legislator", "month", "code", "vendor", "cents", "face_cents", "repaid_cents"]].assign(
         rows=1,
+        largest_cents=rows["cents"],
         inverted=(rows["cents"] < 0) & (rows["face_cents"] > 0),
         net_cents=rows["cents"] - rows["repaid_cents"],
     )
-    summed = ["cents", "repaid_cents", "rows", "inverted"]
-    by_code = rows.groupby(["code", "month", "legislator"], as_index=False)[summed].sum()
+    summed = dict.fromkeys(["cents", "repaid_cents", "rows"], "sum") | {"largest_cents": "max"}
+    by_code = rows.groupby(["code", "month", "legislator"], as_index=False).agg(summed | {"inverted": "sum"})
     of_house = by_code.groupby(["month", "code"], as_index=False)[["cents", "rows", "inverted"]].sum()
     of_house["is_doubtful"] = _is_doubtful(of_house)
     db.append("house_totals", of_house.drop(columns="inverted").assign(house=house, year=year))
@@ -47,8 +48,8 @@ def rewrite(db: Db, house: str, year: int, rows: pd.DataFrame) -> None:
     both = pd.concat(
         [by_code.assign(category=category_of(house, by_code["code"])), by_code.assign(category="")]
     )
-    summed = ["cents", "repaid_cents", "rows", "doubtful_rows"]
-    totals = both.groupby(["category", "month", "legislator"], as_index=False)[summed].sum()
+    by_category = both.groupby(["category", "month", "legislator"], as_index=False)
+    totals = by_category.agg(summed | {"doubtful_rows": "sum"})
     db.append("totals", totals.assign(house=house, year=year))
 
     paid = rows[rows["vendor"] != 0].groupby(["vendor", "legislator", "month"], as_index=False)

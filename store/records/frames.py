@@ -19,8 +19,8 @@ def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
     `day` counts from 1970 (NaN for none), and `real` is `cents` at the prices of the newest month.
     """
     rows = db.frame(
-        """SELECT id, legislator, month, code, vendor, number, julianday(day) - julianday('1970-01-01') AS day,
-            cents, face_cents, repaid_cents, document, instalment, news_in
+        """SELECT id, legislator, month, code, vendor, number, cents, face_cents, repaid_cents, document,
+            instalment, news_in, julianday(day) - julianday('1970-01-01') AS day
         FROM expenses WHERE legislator IN (SELECT id FROM legislators WHERE house = ? AND is_member)
             AND month BETWEEN ? AND ? AND removed_in IS NULL""",
         [house, period.first, period.last],

@@ -95,6 +95,7 @@ def create_records(db: Database) -> None:
     CREATE TABLE totals (
         house TEXT, category TEXT, month INTEGER, legislator INTEGER, year INTEGER, cents INTEGER NOT NULL,
         repaid_cents INTEGER NOT NULL, rows INTEGER NOT NULL, doubtful_rows INTEGER NOT NULL,
+        largest_cents INTEGER NOT NULL,
         PRIMARY KEY (house, category, month, legislator, year)
     ) STRICT, WITHOUT ROWID;
     CREATE TABLE vendor_totals (

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
 
 from store.database import Db, Row, listed
 from store.facts import HOUSES
@@ -112,32 +114,38 @@ def top_vendors(db: Db, scope: Scope, limit: int) -> list[Row]:
     )
 
 
+def _totals(scope: Scope) -> str:
+    return f"""totals WHERE house IN ({", ".join(f"'{house}'" for house in HOUSES)}) AND category = :category
+        AND month BETWEEN :first AND :last AND {scope.of_legislators}"""
+
+
 def total(db: Db, scope: Scope) -> tuple[int, int]:
     """The count of the rows, and their sum net of repayments."""
-    bounds = f"month BETWEEN :first AND :last AND {scope.of_legislators}"
     if not scope.vendor:
-        sql = f"""SELECT total(rows), total(cents - repaid_cents) FROM totals
-            WHERE house IN (SELECT value FROM json_each(:houses)) AND category = :category AND {bounds}"""
+        sql = f"SELECT total(rows), total(cents - repaid_cents) FROM {_totals(scope)}"
     elif not scope.category:
-        sql = f"SELECT total(rows), total(net_cents) FROM vendor_totals WHERE vendor = :vendor AND {bounds}"
+        sql = f"""SELECT total(rows), total(net_cents) FROM vendor_totals
+            WHERE vendor = :vendor AND month BETWEEN :first AND :last AND {scope.of_legislators}"""
     else:
         sql = f"SELECT count(*), total(cents - repaid_cents) FROM {_JOINED} WHERE {_where(scope)}"
-    count, cents = db.conn.execute(sql, scope.params | {"houses": listed(HOUSES)}).fetchone()
+    count, cents = db.conn.execute(sql, scope.params).fetchone()
     return int(count), int(cents)
 
 
 def largest_rows(db: Db, scope: Scope, limit: int, offset: int = 0) -> list[Row]:
-    sql = f"""SELECT expenses.id FROM {_JOINED} WHERE {_where(scope)}
-        ORDER BY cents DESC, expenses.id LIMIT :limit OFFSET :offset"""
+    where = _where(scope)
+    if not scope.vendor:
+        # The n largest rows lie in the n office-months whose own largest lead, and ties break alike in both.
+        where = f"""{_where(replace(scope, legislators=None))} AND (legislator, month) IN (
+            SELECT legislator, month FROM {_totals(scope)}
+            ORDER BY largest_cents DESC, legislator, month LIMIT :limit + :offset)"""
+    sql = f"""SELECT expenses.id FROM {_JOINED} WHERE {where}
+        ORDER BY cents DESC, legislator, month, expenses.id LIMIT :limit OFFSET :offset"""
     return rows_by_id(db, db.column(sql, scope.params | {"limit": limit, "offset": offset}))
 
 
-def rows(db: Db, scope: Scope) -> Iterator[Row]:
-    cursor = db.conn.execute(
-        f"{_ROWS} WHERE {_where(scope)} ORDER BY legislator, month, expenses.id", scope.params
-    )
-    names = [column[0] for column in cursor.description]
-    return (dict(zip(names, row, strict=True)) for row in cursor)
+def rows(db: Db, scope: Scope) -> Iterator[pa.Table]:
+    return db.batches(f"{_ROWS} WHERE {_where(scope)} ORDER BY legislator, month, expenses.id", scope.params)
 
 
 def rows_by_id(db: Db, ids: list[int]) -> list[Row]:
