@@ -80,6 +80,13 @@ def _report(outcomes: Iterable["Outcome"]) -> list["Outcome"]:
     return seen
 
 
+def _mention_unscored(home: "Home") -> None:
+    from store.records import summary
+
+    if summary.awaits_scoring(home.records):
+        print("caramelo: some records are not scored yet; run `caramelo score`", file=sys.stderr)
+
+
 def _check_house(house: str) -> None:
     from store.facts import HOUSES
 
@@ -220,6 +227,7 @@ def cases(as_json: bool, limit: int | None) -> None:
     from bot.wording import clip, words
     from store.records.scope import Scope
 
+    _mention_unscored(home)
     table = exports.case_table(home.records, Scope(), limit if limit is not None else -1 if as_json else 20)
     if as_json:
         exports.write_json([list(table)], sys.stdout.buffer)
@@ -245,6 +253,8 @@ def export(table: str, house: str, year: int | None, lang: str, as_json: bool) -
     from bot import exports
 
     _check_house(house)
+    if table in ("cases", "positions"):
+        _mention_unscored(home)
     rows = exports.table(home.records, table, house, year, lang)
     if as_json:
         exports.write_json(rows, sys.stdout.buffer)

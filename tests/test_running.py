@@ -198,6 +198,13 @@ def test_scripts_get_the_documented_json(watched, history):
     )
 
 
+def test_cases_say_when_an_import_is_not_scored_yet(world):
+    world.load("camara", camara({}))
+    assert "run `caramelo score`" in world.cli("cases").stderr
+    world.score()
+    assert world.cli("cases").stderr == ""
+
+
 def test_quick_commands_load_no_heavy_library(watched):
     watched.environment = lambda usual=watched.environment: usual() | {"PYTHONPROFILEIMPORTTIME": "1"}
     loaded = {line.split()[-1] for line in watched.cli("ask", "/ranking").stderr.splitlines()}

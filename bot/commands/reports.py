@@ -85,6 +85,12 @@ def status(request: Request) -> Reply:
         )
     failures = [say("status.failure", name=name) for name in health.job_failures(request.home)]
     return Reply(
-        [say("status.title"), joined(lines, "\n"), "", *failures],
+        [
+            say("status.title"),
+            joined(lines, "\n"),
+            "",
+            *failures,
+            say("status.chat", address=request.chat.address) if request.chat.address else None,
+        ],
         [[request.button("alerts"), request.button("help")]],
     )

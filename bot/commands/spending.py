@@ -137,6 +137,9 @@ def _forecast(request: Request, person: Legislator, period: Period) -> str | Non
         return None
     year = ranges["month"] // 12
     filed = sums.total(request.db, Scope((person.id,), Period.of_year(year)))[1]
-    floor = round(filed, -4) + 10_000
-    bounds = {name: max(ranges[name], floor) for name in ("low_year", "high_year")}
+    # The model knows only complete months; what was filed since cannot be undone.
+    ahead = 12 - ranges["month"] % 12
+    low = max(ranges["low_year"], round(filed, -4) + ahead * ranges["low"])
+    high = max(ranges["high_year"], round(filed, -4) + ahead * ranges["high"])
+    bounds = {"low_year": low, "high_year": high}
     return request.say("spending.forecast", year=year, **ranges | bounds)

@@ -17,6 +17,7 @@ from bot.jobs import polling, scoring
 from bot.settings import Settings
 from bot.terminal import Terminal
 
+MEMBERS = 96
 MONTHS = 10
 ROLL_CALLS = 90
 LODGING, PUBLICITY = 14, 5
@@ -24,7 +25,7 @@ LODGING, PUBLICITY = 14, 5
 
 class Demo:
     def __init__(self, home: Home, portal: Portal, seed: int) -> None:
-        self.home, self.portal, self.parliament = home, portal, Parliament(seed)
+        self.home, self.portal, self.parliament = home, portal, Parliament(seed, MEMBERS)
         self.year = home.settings.years[0]
         # The member furthest from the centre, so that a vote with the other side is a surprise.
         members = self.parliament.members
@@ -63,13 +64,17 @@ class Demo:
 
 @contextmanager
 def demo(seed: int = 1) -> Iterator[Demo]:
-    """In a folder of its own, and with none of the user's settings."""
-    with tempfile.TemporaryDirectory(prefix="caramelo-demo-") as folder, Portal() as portal:
-        year = datetime.now(UTC).year - 1
-        settings = Settings(
-            home=Path(folder), mirror=portal.url, sources=("camara", "camara-votes"), years=(year,)
-        )
-        yield Demo(Home(settings), portal, seed)
+    """In a folder of its own, and with none of the user's settings. Only its pictures are left behind."""
+    folder, year = Path(tempfile.mkdtemp(prefix="caramelo-demo-")), datetime.now(UTC).year - 1
+    try:
+        with Portal() as portal:
+            settings = Settings(
+                home=folder, mirror=portal.url, sources=("camara", "camara-votes"), years=(year,)
+            )
+            yield Demo(Home(settings), portal, seed)
+    finally:
+        for file in filter(Path.is_file, folder.iterdir()):
+            file.unlink()
 
 
 def tour(seed: int) -> None:

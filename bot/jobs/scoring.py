@@ -12,7 +12,7 @@ from bot.jobs.casework import Casework
 from bot.jobs.ledger import read_ledger
 from store import registry
 from store.facts import houses_with
-from store.records import feeds, frames, summary, votes
+from store.records import events, feeds, frames, summary, votes
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +35,7 @@ def score(home: Home, now: float, *, force: bool = False) -> Iterator[str]:
         if done:
             home.records.remember("failures", home.records.recall("failures", {}) | {name: done[1]})
             yield f"{name}: {done[0]}"
+    home.records.remember("scored through", events.head(home.records))
 
 
 def _score_expenses(home: Home, house: str, now: float, force: bool) -> tuple[str, dict[str, str]] | None:

@@ -43,6 +43,11 @@ def last_change(db: Db, source: str) -> int:
     return int(db.value(sql, [source]) or 0)
 
 
+def awaits_scoring(db: Db) -> bool:
+    sql = "SELECT max(id) FROM snapshots WHERE added + edited + removed + restored > 0"
+    return bool((db.value(sql) or 0) > db.recall("scored through", 0))
+
+
 def had_mass_removal(db: Db, source: str, after: int) -> bool:
     return bool(
         db.value("SELECT 1 FROM snapshots WHERE source = ? AND id > ? AND is_mass_removal", [source, after])

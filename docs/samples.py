@@ -1,0 +1,49 @@
+"""`make samples`: rewrite the README's conversation and charts from a run of the demo."""
+
+import re
+import time
+from pathlib import Path
+
+from bot import delivery
+from bot.charts import draw
+from bot.commands import Message, answer
+from bot.demo.tour import demo
+from bot.jobs import fanout
+from store.chats import outbox
+
+DOCS = Path(__file__).parent
+
+
+def shown(reply):
+    buttons = [" ".join(f"[{button.label}]" for button in row) for row in reply.keyboard]
+    return "\n".join([reply.plain, *buttons])
+
+
+def fill(text, name, sample):
+    block = f"<!-- {name} -->\n```text\n{sample}\n```\n<!-- end -->"
+    return re.sub(rf"<!-- {name} -->.*?<!-- end -->", lambda _: block, text, flags=re.DOTALL)
+
+
+with demo() as show:
+    home, name = show.home, show.star["txNomeParlamentar"]
+
+    def ask(line):
+        return answer(home, Message(line), time.time())
+
+    show.publish_history()
+    list(show.work())
+    lines = [f"/follow {name}", f"/spending {name}"]
+    replies = [ask(lines[0])]
+    show.publish_news()
+    list(show.work())
+    replies.append(ask(lines[1]))
+    fanout.fan_out(home, time.time())
+    [item] = outbox.due(home.chats, time.time(), terminal=True, limit=1)
+    alert = delivery.prepare(home, item, time.time()).reply
+    charts = {"spending": name, "case": item.subject, "map": name, "ideology": name}
+    for command, argument in charts.items():
+        (DOCS / f"pictures/{command}.png").write_bytes(draw(ask(f"/{command} {argument}").chart))
+
+readme = DOCS.parent / "README.md"
+conversation = "\n\n".join(f"> {line}\n{shown(reply)}" for line, reply in zip(lines, replies, strict=True))
+readme.write_text(fill(fill(readme.read_text(), "alert", shown(alert)), "conversation", conversation))
