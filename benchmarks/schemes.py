@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from store.facts import HOUSES
+from store.facts import HOUSES, categories_with
 from store.months import first_day
 from store.reading.tax_ids import with_check_digits
 from store.records.aggregates import category_of
@@ -62,9 +62,9 @@ class Planter:
         }
 
     def _inflated(self, months):
-        like = self.pick(
-            self.bills[self.bills["count"] >= 25], "meals", "lodging", "fuel", "taxi", "travel", "supplies"
-        )
+        known = self.bills[self.bills["count"] >= 20]
+        vendor = self.random.choice(known["tax_id"].unique())
+        like = self.pick(known[known["tax_id"] == vendor])
         prices = self.bills.loc[
             (self.bills["tax_id"] == like["tax_id"]) & (self.bills["code"] == like["code"]), "cents"
         ]
@@ -75,7 +75,7 @@ class Planter:
         return self._inflated(self.some_months(1, 1))
 
     def repeated_inflated_bills(self):
-        return self._inflated(self.some_months(3, 4))
+        return self._inflated(self.some_months(3, 5))
 
     def small_vendor_price(self):
         like = self.pick(
@@ -89,7 +89,7 @@ class Planter:
             (self.bills["cents"] >= 30_000) & (self.bills["cents"] == self.bills["face_cents"])
         ]
         bills = bills[bills["number"].str.fullmatch(r"\d{2,}")]
-        return self.pick(bills, "publicity", "consultancy", "lodging", "vehicles", "office", "fuel", "travel")
+        return self.pick(bills[~bills["category"].isin(categories_with("fares"))])
 
     def paid_twice(self):
         like = self._repeatable()

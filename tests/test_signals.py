@@ -88,6 +88,19 @@ def test_where_travel_is_one_category_a_cars_rent_does_not_excuse_a_huge_meal():
     assert [list(finding.rows.values()) for finding in findings] == [[200_000]]
 
 
+def test_a_huge_meal_every_month_is_no_excuse_but_a_fixed_fee_or_a_fuel_tab_is():
+    def findings(category, growth):
+        monthly = [bill(1500 + growth * month, month, category=category) for month in range(1, 7)]
+        return len(found("vendor_price", crowd(55, category=category) + monthly))
+
+    assert [findings("meals", 0), findings("office", 9), findings("office", 0), findings("fuel", 9)] == [
+        1,
+        1,
+        0,
+        0,
+    ]
+
+
 def test_a_slightly_dear_meal_is_nothing():
     assert signals.detect(ledger_of([*crowd(13, 24), bill(34.5)])) == ([], {})
 
@@ -153,7 +166,9 @@ def test_a_vendor_with_consecutive_invoices_is_flagged_but_a_landlord_is_not_and
 
     [varied], [retainer] = found("captive_vendor", invoices()), found("captive_vendor", invoices(growth=0))
     assert (varied.evidence["consecutive"], varied.merit > retainer.merit) == (5, True)
-    assert not found("captive_vendor", invoices("office")) + found("captive_vendor", invoices(step=90))
+    assert not found("captive_vendor", invoices("office", growth=20)) + found(
+        "captive_vendor", invoices(step=90)
+    )
 
 
 def test_a_large_first_invoice_needs_history_before_it():

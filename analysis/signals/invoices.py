@@ -35,11 +35,13 @@ def paid_twice(ledger: Ledger) -> Iterator[Finding]:
     )
     bills = bills[(bills["instalment"] == 0) & (bills["face_cents"] >= MIN_REPEAT)]
     same = ["vendor", "face_cents"]
+    pair = ["vendor", "legislator"]
+    numbers = bills.groupby(pair)["number"].nunique().rename("numbers")
     recurring = bills = bills[bills.duplicated(same, keep=False)]
     number = bills["number"].str.upper().str.replace(r"[^0-9A-Z]", "", regex=True).str.lstrip("0")
     bills = bills.assign(number=number)[number.str.contains(r"[1-9]") & ~number.str.fullmatch(r"20\d\d")]
     bills = bills[bills.duplicated([*same, "number"], keep=False)]
-    bills = bills[~ledger.named(bills, FARE_VENDORS)].assign(
+    bills = bills[~(ledger.named(bills, FARE_VENDORS) & ledger.has(bills, "mixed"))].assign(
         is_periodic=lambda rows: ledger.has(rows, "bills", "hired")
     )
     if bills.empty:
@@ -50,9 +52,19 @@ def paid_twice(ledger: Ledger) -> Iterator[Finding]:
     bills = bills.join(recurring.groupby(office).size().rename("times"), office)
     bills = bills.join(recurring.groupby([*office, "month"]).size().rename("in_month"), [*office, "month"])
     # A contract that is split, within an office or between two, repeats its numbers month after month.
-    pair = ["vendor", "legislator"]
-    bills = bills.join(bills.groupby(pair)["number"].nunique().rename("repeats"), pair)
-    columns = ["face_cents", "document", "day", "number", "times", "in_month", "repeats", "is_periodic"]
+    repeats = bills.drop_duplicates([*office, "number"]).groupby(pair).size().rename("repeats")
+    bills = bills.join(repeats, pair).join(numbers, pair)
+    columns = [
+        "face_cents",
+        "document",
+        "day",
+        "number",
+        "times",
+        "in_month",
+        "repeats",
+        "numbers",
+        "is_periodic",
+    ]
     for group in groups(bills, [*same, "number"], *columns):
         documents = {document or row for document, row in zip(group.document, group.id, strict=True)}
         excess = group.cents.sum() - group.face_cents[0]
@@ -68,11 +80,12 @@ def _is_ordinary_repeat(group: Group) -> bool:
         return True
     if not np.ptp(group.month):
         return False
-    if days_apart:  # A contract's number, reused each month.
-        return bool(days_apart >= 20 or group.is_periodic[0])
-    # One receipt for two months: each month is still paid once.
+    # A fixed fee that each month pays once: its number was reused, or one receipt covers two months.
+    is_fee = group.in_month.max() == 1 and group.times[0] > 2
+    if days_apart:  # A contract's number, unless the vendor's other bills have numbers of their own.
+        return bool(is_fee or group.is_periodic[0] or (days_apart >= 20 and group.numbers[0] < 3))
     looks_back = group.day[0] >= first_days(group.month.max())
-    return bool(group.in_month.max() == 1 and (group.times[0] > 2 or looks_back))
+    return bool(is_fee or (looks_back and group.is_periodic[0] and group.face_cents[0] % 100 == 0))
 
 
 def _repeat(group: Group, excess: float) -> Finding:

@@ -22,7 +22,7 @@ FARE_VENDORS = (
 TARIFF_VENDORS = (
     r"prefeitura|munic[ií]p|secretaria|fazenda|iptu|correios|^ect\b|^ac[fc]? |^agf |gest[aã]o de meios"
     r"|energ|el[eé]tr[io]c|eletrobr|eletropaulo|for[cç]a e luz|saneamento|[aá]guas? e esgoto|condom[ií]nio"
-    r"|linhas? a[eé]rea|airlines"
+    r"|^sane|[aá]guas de|distribui[cç][aã]o s|linhas? a[eé]rea|airlines"
 )
 COLUMNS = ["id", "legislator", "vendor", "category", "month", "cents"]  # Those that a finding reads.
 

@@ -65,7 +65,7 @@ def vendor_price(ledger: Ledger) -> Iterator[Finding]:
         (high["real"] >= OVER_CEILING * high["ceiling"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)
     ]
     columns = ["real", "typical", "ceiling", "count", "offices", "novelty"]
-    for group in groups(_with_novelty(ledger, high, any_vendor=False), ["legislator", *_PRICE], *columns):
+    for group in groups(_with_novelty(ledger, high, habit_excuses=False), ["legislator", *_PRICE], *columns):
         top, excess = _top(group)
         ratio = top.real / top.typical
         merit = log2(min(top.real / top.ceiling, 8)) + 0.5 * log2(min(ratio, 20)) + 0.5 * stake(excess)
@@ -84,7 +84,7 @@ def category_price(ledger: Ledger) -> Iterator[Finding]:
     high = high[(high["real"] >= 5 * high["typical"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)]
     # Beside meals, any month of fuel, car hire or flights looks dear.
     high = high[_by_trade(ledger, high)["category"].astype(str) == high["category"].astype(str)]
-    high = _with_novelty(ledger, high, any_vendor=True).query("~is_usual_month")
+    high = _with_novelty(ledger, high, habit_excuses=True).query("~is_usual_month")
     high["novelty"] -= 1.0 * ledger.has(high, "tab", "fares")  # Most small stations bill by the month.
     for group in groups(high, ["legislator", *_PRICE], "real", "typical", "ceiling", "count", "novelty"):
         top, excess = _top(group)
@@ -108,12 +108,12 @@ def _comparison(top: Group) -> dict[str, Any]:
     }
 
 
-def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, any_vendor: bool) -> pd.DataFrame:
+def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, habit_excuses: bool) -> pd.DataFrame:
     """`novelty` is merit for departing from the office's habit. Routine bills are dropped.
 
-    A bill is routine when most of the office's months have one like it. Where one invoice may be
-    a month's tab, it is routine too when the month's total is like the office's other months, or, for
-    an office without any habit yet, like its colleagues'.
+    A bill is a habit when most of the office's months have one like it. Where one invoice may be a month's
+    tab, it is one too when the month's total is like the office's others, or a newcomer's like colleagues'.
+    At a vendor known to charge little, a habit excuses only a tab or a fixed fee: else repeats would hide.
     """
     as_filed = high[~ledger.named(high, TARIFF_VENDORS)]
     high, bills = _by_trade(ledger, as_filed), ledger.bills[[*_OFFICE, "vendor", "month", "real"]]
@@ -131,12 +131,12 @@ def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, any_vendor: bool) -> pd
     usual = np.where(is_newcomer, np.maximum(usual, high_months[as_filed["category"]]), usual)
     lift = (total - usual) / high["real"].to_numpy()  # How much of the bill is on top of a usual month.
     is_tab = ledger.has(high, "tab", "bills", "fares").to_numpy()
-    is_contract = ledger.has(high, "bespoke", "hired", "bills").to_numpy() & (alike >= 2) & (habit >= 0.4)
-    is_routine = is_tab & (lift < 0.3) & ((alike >= 1) | is_newcomer)
-    # Large bills elsewhere say nothing of a price at a vendor that is known to charge little.
-    here = high.groupby(["legislator", "vendor"])["month"].transform("nunique").to_numpy() - 1
-    is_routine |= is_contract | ((alike >= 3) & (habit >= 0.8) & (any_vendor | (here >= 0.6 * other_months)))
+    is_contract = ledger.has(high, "bespoke", "hired", "bills").to_numpy()
+    is_habit = is_tab & (lift < 0.3) & ((alike >= 1) | is_newcomer)
+    is_habit |= (is_contract & (alike >= 2) & (habit >= 0.4)) | ((alike >= 3) & (habit >= 0.8))
+    is_fee = is_contract & high.duplicated(["legislator", "vendor", "cents"], keep=False).to_numpy()
+    is_routine = is_habit & (habit_excuses | is_newcomer | is_fee | ledger.has(high, "tab").to_numpy())
     novelty = -np.where(is_tab, 2.0, 0.7) * habit - is_tab * (1 - lift.clip(0, 0.7) / 0.7)
     # Here a high price is often just a bigger job, or a longer period.
-    novelty -= 1.5 * ledger.has(high, "bespoke", "hired", "bills").to_numpy()
+    novelty -= 1.5 * is_contract
     return as_filed.assign(novelty=novelty, is_usual_month=is_tab & (lift < 0.5))[~is_routine]

@@ -14,6 +14,7 @@ MIN_CAPTIVE = 800_000
 LARGE_UNNUMBERED = 6_000_000
 MIN_FIRST = 600_000
 MIN_HISTORY = 2
+_LANDLORDS = r"imobili|im[oó]ve[il]|patrim[oô]ni"
 _PAIR = ["legislator", "root"]
 
 
@@ -29,14 +30,15 @@ def captive_vendor(ledger: Ledger) -> Iterator[Finding]:
         & (roots["takings"] >= MIN_CAPTIVE)
         & (roots["count"] >= MIN_INVOICES)
     ]
-    bills = bills[~ledger.has(bills, "bills")].merge(roots.reset_index())
-    bills = bills.assign(is_shop=ledger.has(bills, "tab"))[~ledger.named(bills, TARIFF_VENDORS)]
+    bills = bills.merge(roots.reset_index())
+    bills = bills.assign(is_shop=ledger.has(bills, "tab"), is_periodic=ledger.has(bills, "bills"))
+    bills = bills[~ledger.named(bills, f"{TARIFF_VENDORS}|{_LANDLORDS}")]
     # People give receipts, numbered for each customer, and so do firms that write "03/2022".
     is_person = ledger.vendors["is_person"].reindex(bills["vendor"]).to_numpy()
     digits = bills["number"].str.replace(r"^(?:NF\D*|20\d\d/?0+)|[.\s]|[/-][A-Z]\w?$", "", regex=True)
     is_serial = digits.str.fullmatch(r"\d{1,9}") & ~is_person
     bills["serial"] = digits.where(is_serial, "0").astype("int64[pyarrow]").astype(int)
-    for vendor in groups(bills, ["root"], "serial", "offices", "takings", "day", "is_shop"):
+    for vendor in groups(bills, ["root"], "serial", "offices", "takings", "day", "is_shop", "is_periodic"):
         steps = _consecutive_steps(vendor)
         for legislator in set(vendor.legislator.tolist()):
             own = vendor[vendor.legislator == legislator]
@@ -58,6 +60,9 @@ def _captive(own: Group, steps: int, numbered: int) -> Finding | None:
     # Without the numbers, only a large sum tells; and none does at a filling station, which is open to all.
     is_telling = total >= MIN_CAPTIVE / 2 if is_run else total >= LARGE_UNNUMBERED and not own.is_shop.all()
     if len(own) < MIN_INVOICES - 1 or not np.ptp(own.month) or not is_telling:
+        return None
+    is_steady = np.median(np.abs(own.cents / np.median(own.cents) - 1)) < 0.05
+    if own.is_periodic.any() and (is_steady or not is_run):  # Rent is filed with the office's purchases.
         return None
     repeats = Counter(own.cents.tolist()).most_common(1)[0][1]
     retainer = (repeats - 1) / (len(own) - 1)
