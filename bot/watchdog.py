@@ -44,6 +44,7 @@ class Watchdog:
         self._faults: dict[str, str] = {}
         self._told: set[str] = set(home.chats.recall("operator knows", []))
         self._environment = read_environment()  # As it was at the start, so that the worker agrees with us.
+        self._started_at = time.time()
         self._checking = asyncio.Lock()
 
     async def run(self) -> None:
@@ -99,7 +100,7 @@ class Watchdog:
         if (
             is_idle
             and is_welcome
-            and await self.threads.run(lambda: supervisor.is_due(self.home, time.time()))
+            and await self.threads.run(lambda: supervisor.is_due(self.home, time.time(), self._started_at))
         ):
             self._worker = asyncio.create_task(self._run_worker())
 

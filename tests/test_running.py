@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from bot.demo.parliament import expense_files, with_bill
+from bot.jobs import supervisor
 from bot.settings import load_settings
 from store.errors import Refusal
 from tests.botapi import TOKEN
@@ -130,6 +131,17 @@ def test_with_no_portal_run_says_so_and_points_to_the_demo(world):
     with world.running(mirror=NOWHERE):
         until(lambda: "make demo" in world.log.read_text())
     assert "Traceback" not in world.log.read_text()
+
+
+def test_a_poll_that_reached_nothing_is_repeated_soon_and_on_a_restart(watched):
+    def is_due(minutes, is_restart=False):
+        return supervisor.is_due(watched.home, watched.now + 60 * minutes, watched.now if is_restart else 0)
+
+    for mirror, expected in ((watched.portal.url, [False, False, False]), (NOWHERE, [False, True, True])):
+        watched.configure(mirror=mirror)
+        watched.poll()
+        supervisor.note_run(watched.home, "", watched.now)
+        assert [is_due(1), is_due(16), is_due(1, is_restart=True)] == expected
 
 
 def test_the_demo_shows_alerts_and_a_digest_and_leaves_the_home_alone(world):

@@ -137,6 +137,6 @@ def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, habit_excuses: bool) ->
     is_fee = is_contract & high.duplicated(["legislator", "vendor", "cents"], keep=False).to_numpy()
     is_routine = is_habit & (habit_excuses | is_newcomer | is_fee | ledger.has(high, "tab").to_numpy())
     novelty = -np.where(is_tab, 2.0, 0.7) * habit - is_tab * (1 - lift.clip(0, 0.7) / 0.7)
-    # Here a high price is often just a bigger job, or a longer period.
-    novelty -= 1.5 * is_contract
+    # Here a high price is often just a bigger job, or a longer period, like a taxi firm's monthly account.
+    novelty -= 1.5 * is_contract + 2.5 * (is_habit & is_tab & ~is_contract)
     return as_filed.assign(novelty=novelty, is_usual_month=is_tab & (lift < 0.5))[~is_routine]

@@ -60,6 +60,7 @@ def _select(request: Request) -> _Selection:
     )
     footer: Lines = [
         say("spending.doubtful_sum") if is_doubtful else None,
+        request.gaps(houses, period),
         request.sources(*houses),
     ]
     return _Selection(

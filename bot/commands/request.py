@@ -9,6 +9,7 @@ from markupsafe import Markup
 from bot.commands.query import Query, parse
 from bot.directory import calendar
 from bot.home import Home
+from bot.messages.pictures import months_in
 from bot.messages.reply import Button, Reply, in_rows
 from bot.messages.voice import Voice
 from store.chats import chats
@@ -128,6 +129,12 @@ class Request(Voice):
             if own and own[-1] < latest.first:
                 return Period(own[0], own[-1])
         return latest if months == DEFAULT_MONTHS else Period(min(span.first for span in spans), latest.last)
+
+    def gaps(self, houses: list[str], period: Period) -> Markup | None:
+        """A sum over a period must not pass for whole when the data lack some of its months."""
+        covered = {month for house in houses for month in months_in(self, house, period)}
+        asked = period.last - period.first + 1
+        return self.say("common.gaps", covered=len(covered), asked=asked) if len(covered) < asked else None
 
     def scope(self, query: Query, period: Period) -> Scope:
         """A whole house includes its leadership accounts, so that its sum is the file's."""

@@ -53,6 +53,7 @@ def spending(request: Request) -> Reply:
         [
             say("spending.title", what=request.subject(query), period=period),
             *headline,
+            request.gaps([person.house], period),
             "",
             *([] if query.category else _categories(request, sound)),
             "",

@@ -60,6 +60,7 @@ def vendor(request: Request) -> Reply:
         )
     total, rows = (sum(client[key] for client in clients) for key in ("cents", "rows"))
     period = Period(min(client["first"] for client in clients), max(client["last"] for client in clients))
+    houses = sorted({request.people.by_id[client["legislator"]].house for client in clients})
     offset, page, turners = request.paged(query, len(clients), PER_PAGE)
     shares = [
         say(
@@ -92,6 +93,7 @@ def vendor(request: Request) -> Reply:
                 first=period.first,
                 last=period.last,
             ),
+            request.gaps(houses, period),
             say("vendor.invoices", first=first, last=last) if first and last else None,
             "",
             say("vendor.clients"),
@@ -102,7 +104,7 @@ def vendor(request: Request) -> Reply:
             registry_line(request, company, may_ask=True),
             say("spending.cases", count=count) if count else None,
             "",
-            request.sources(*(request.people.by_id[client["legislator"]].house for client in clients)),
+            request.sources(*houses),
         ],
         [
             turners,

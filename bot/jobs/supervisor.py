@@ -9,19 +9,20 @@ from contextlib import suppress
 
 from bot.home import Home
 from bot.settings import PREFIX, Settings
+from store.records import feeds
 
 RETRY_SECONDS = 900
 
 
-def is_due(home: Home, now: float) -> bool:
-    """Counted from the last run's end, which is stored, so a restart needs no special case."""
-    wait = home.settings.poll_seconds
-    since = now - home.chats.recall("worked at", 0)
-    is_same_work = home.chats.recall("worked on") == _work(home.settings, now)
-    return not (
-        is_same_work
-        and 0 <= since < (min(wait, RETRY_SECONDS) if home.chats.recall("worker fault") else wait)
-    )
+def is_due(home: Home, now: float, started_at: float) -> bool:
+    """Counted from the last run's end, which is stored, so a restart needs no special case.
+
+    After a failure it comes sooner, and at once on a restart: the operator may have mended the cause.
+    """
+    worked_at, wait = home.chats.recall("worked at", 0), home.settings.poll_seconds
+    if home.chats.recall("worker fault") or feeds.latest_states(home.records) == {"down"}:
+        wait = min(wait, RETRY_SECONDS) if worked_at > started_at else 0
+    return home.chats.recall("worked on") != _work(home.settings, now) or not 0 <= now - worked_at < wait
 
 
 def _work(settings: Settings, now: float) -> list[object]:

@@ -11,16 +11,18 @@ from bot.home import Home
 from bot.jobs import polling, scoring
 from bot.logs import start_logging
 from bot.settings import load_settings
+from store.portals.polling import Outcome
 
 logger = logging.getLogger("bot.worker")
 
 
 def work(home: Home, now: float) -> None:
     with home.writer_lock():
-        outcomes = []
+        outcomes: list[Outcome] = []
         for outcome in polling.poll_sources(home, now):
+            is_repeat = outcome.state == "down" and any(seen.detail == outcome.detail for seen in outcomes)
             outcomes.append(outcome)
-            if outcome.state != "absent" and outcome.detail != "unchanged":
+            if outcome.state != "absent" and outcome.detail != "unchanged" and not is_repeat:
                 logger.log(logging.WARNING if outcome.is_fault else logging.INFO, "%s", outcome)
         if polling.reached_nothing(outcomes):
             logger.error(polling.NO_PORTAL)

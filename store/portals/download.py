@@ -79,7 +79,9 @@ class Portals:
             raise Down(f"{address} answered HTTP {error.response.status_code}") from error
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             advice = "; CARAMELO_CA_FILE adds a missing certificate" if "CERTIFICATE" in str(error) else ""
-            raise Unreachable(f"{address} is unreachable ({error}){advice}") from error
+            raise Unreachable(
+                f"{httpx.URL(address).netloc.decode()} is unreachable ({error}){advice}"
+            ) from error
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise Down(f"the download of {address} broke off ({error or type(error).__name__})") from error
         raise AssertionError("the last attempt returns or raises")

@@ -203,7 +203,7 @@ class Source(Protocol):
 
 
 def probe_first(portals: "Portals", urls: Sequence[str], count: Callable[[bytes], int]) -> str:
-    failure: Refusal = Down(f"no file was found at {urls[0]} or {len(urls) - 1} other addresses")
+    failure: Refusal = Down(f"no file was found at {' or '.join(urls)}")
     for url in urls:
         try:
             if (download := portals.get(url, attempts=1)) and download.content is not None:

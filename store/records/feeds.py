@@ -33,6 +33,12 @@ def of_source(db: Db, source: str) -> list[Feed]:
     return [Feed(**row) for row in db.all("SELECT * FROM feeds WHERE source = ? ORDER BY part", [source])]
 
 
+def latest_states(db: Db) -> set[str]:
+    """Those that the last poll found. The part "poll" only records crashes."""
+    sql = "SELECT state FROM feeds WHERE part != 'poll' AND checked_at = (SELECT max(checked_at) FROM feeds)"
+    return set(db.column(sql))
+
+
 def save(db: Db, feed: Feed) -> None:
     names = list(vars(feed))
     db.execute(f"INSERT OR REPLACE INTO feeds ({', '.join(names)}) VALUES (:{', :'.join(names)})", vars(feed))
