@@ -10,7 +10,7 @@ from analysis.signals.ledger import Finding
 
 LISTED_SCORE = 1.5
 DIGEST_SCORE = 2.1
-PUSH_SCORE = 2.55
+PUSH_SCORE = 2.5
 MOST_ROWS = 40
 MERIT_WEIGHT = 0.15
 AGREEMENT_WEIGHT = 0.3

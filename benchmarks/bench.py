@@ -20,7 +20,7 @@ SIZES = {"real": (1, 107_810), "230k": (1, 230_000), "2.3M": (10, 230_000), "7M"
 _STOPWATCH = """
 import resource, subprocess, sys, time
 started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+subprocess.run(sys.argv[1:], check=True, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
 """
 

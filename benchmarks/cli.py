@@ -7,7 +7,7 @@ from statistics import median_low
 
 from benchmarks.bench import SIZES, cost, report
 from bot.directory import directory
-from tests.world import CAMARA
+from tests.world import CAMARA, World
 
 BASELINES = "benchmarks.baselines"
 
@@ -50,7 +50,28 @@ def daily_work(bench, size, runs):
         report("the worker: first load, fit and rescoring", cost(world, module="benchmarks.worker"))
 
 
+def other_features(bench):
+    mirror, world = bench.data / "mirror", World(bench.folder / f"features {bench.seed}")
+    *alesp, index = bench.unpacked("rebuilt/clustering_paper.tar.xz")
+    steps = {
+        "demo": [],
+        "import camara-votes": bench.unpacked("rebuilt/camara_votes_2023-2025.tar.xz"),
+        "score": [],
+        "import us-house": bench.unpacked("rebuilt/clerk_2007.tar.xz"),
+        "reproduce votes": [],
+        "import senado": list(mirror.glob("*/transparencia/LAI/verba/*2020.csv")),
+        "import alesp": alesp,
+        "import ipca": [index],
+        "reproduce clusters": [],
+        "import camara": [bench.camara_file(2017)],
+        "reproduce ca": [],
+    }
+    for line, files in steps.items():
+        report(line, cost(world, *line.split(), *files))
+
+
 def run(bench):
+    other_features(bench)
     for size in bench.sizes:
         print(f"-- {size}")
         runs = 5 if SIZES[size][0] == 1 else 1

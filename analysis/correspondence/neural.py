@@ -7,6 +7,7 @@ from typing import Literal, Self
 
 import numpy as np
 import torch
+from threadpoolctl import threadpool_limits
 from torch import Tensor, nn
 
 from analysis.clusters import Array
@@ -33,7 +34,8 @@ class NeuralCA:
         weights = np.ones(len(pairs)) if weights is None else weights
         shares = torch.tensor(weights / weights.sum())
         xs, ys, places = _tensor(x), _tensor(y), torch.tensor(pairs)
-        with torch.random.fork_rng():
+        # A table's steps are small. More threads gain little, and crawl when they must share their cores.
+        with torch.random.fork_rng(), threadpool_limits(None if self.batch_size else 1):
             torch.manual_seed(self.random_state)
             self.f_net_, self.g_net_ = (
                 self._net(x.shape[1], self.f_layers),

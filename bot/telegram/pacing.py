@@ -1,6 +1,7 @@
 """Keeping under Telegram's limits: 30 messages a second, 1 a second in a chat, 20 a minute in a group."""
 
 import asyncio
+from collections import deque
 from collections.abc import Awaitable, Callable
 from time import monotonic
 from weakref import WeakValueDictionary
@@ -8,12 +9,14 @@ from weakref import WeakValueDictionary
 OVERALL_GAP = 1 / 28.5
 CHAT_GAP = 1.05
 GROUP_GAP = 3.4
+WINDOW = 29  # Sends, which take just over a second.
 BURST = 2  # A reply and its picture go together.
 
 
 class Pacer:
     def __init__(self) -> None:
         self._next_slot = 0.0
+        self._taken = deque([0.0] * WINDOW, WINDOW)
         self._free_at: dict[int, float] = {}
         self._chats: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._bulk = asyncio.Lock()
@@ -46,7 +49,10 @@ class Pacer:
         slot = max(monotonic(), self._next_slot)
         self._next_slot = slot + OVERALL_GAP
         await asyncio.sleep(slot - monotonic())
-        now = monotonic()
+        # After a stall, the slots that were missed must not all go at once.
+        while (now := monotonic()) < (free_at := self._taken[0] + len(self._taken) * OVERALL_GAP):
+            await asyncio.sleep(free_at - now)
+        self._taken.append(now)
         if len(self._free_at) > 2000:
             self._free_at = {chat: free for chat, free in self._free_at.items() if free > now}
         self._free_at[address] = max(self._free_at.get(address, 0), now) + _gap(address)
