@@ -35,8 +35,9 @@ def common_rows(house: str, **columns: pd.Series | str) -> pd.DataFrame:
     # A ticket's number is a booking code, which opens the booking to anyone.
     tickets = [code for code, name in HOUSES[house].codes.items() if name in categories_with("tickets")]
     numbers = rows["number"].mask(rows["code"].isin(tickets), "").rename("invoice number")
-    if (numbers.str.fullmatch(r"\d[.,]\d+E\+\d\d")).sum() > 1:  # A clerk may paste one such by mistake.
-        values.check_intact(numbers)
+    mangled = numbers[numbers.str.contains("E+", regex=False)]
+    if mangled.str.fullmatch(r"\d[.,]\d+E\+\d\d").sum() > 1:  # A clerk may paste one such by mistake.
+        values.check_intact(mangled)
     rows["number"] = tax_ids.masked_numbers(numbers).str.lstrip("0")
     rows["vendor_name"] = tax_ids.masked_names(rows["vendor_name"])
     rows["party"] = rows["party"].str.upper()

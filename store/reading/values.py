@@ -37,6 +37,7 @@ def refuse(column: pd.Series, bad: pd.Series, problem: str) -> NoReturn:
 
 
 def check_intact(column: pd.Series) -> None:
+    column = column[column.str.contains("+", regex=False)]  # Far quicker than the pattern alone.
     if (lost := column.str.fullmatch(_SCIENTIFIC)).any():
         refuse(column, lost, "lost its digits in a spreadsheet; format the column as text, from the original")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from store.database import Db, release_memory, tuples
+from store.database import Db, tuples
 from store.errors import Held
 from store.months import FILING_MONTHS, Calendar
 from store.records import aggregates, events, legislators, vendors
@@ -77,7 +77,6 @@ def has_year(db: Db, source: str, year: int) -> bool:
 
 
 def apply(db: Db, house: str, year: int, sheet: Sheet, identity: Identity, receipt: Receipt) -> Tally:
-    release_memory()
     with db.writing():
         rows = sheet.rows.assign(
             legislator=legislators.register(db, house, sheet.rows),
