@@ -10,7 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks.bench import SIZES, Bench
-from tests.world import ROOT
+from tests.data import ROOT
 
 PARTS = ["cli", "chat", "soak", "broadcast", "kills", "models", "detection", "replay", "answers"]
 

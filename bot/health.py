@@ -6,10 +6,10 @@ from typing import Any
 from bot.home import Home
 from store import registry
 from store.facts import houses_with
+from store.months import DAY
 from store.portals import REGISTRY, SOURCES, VOTE_SOURCES
 from store.records import feeds, prices, summary
 
-DAY = 24 * 3600
 UNWELL = (*feeds.FAULTS, "stale", "overdue")
 _OPTIONAL_PARTS = ("roster", "votacoesProposicoes", "votacoesOrientacoes")
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import date
 
+DAY = 24 * 3600  # Seconds.
+SCORED_MONTHS = 48
 FILING_MONTHS = 3  # Claims arrive up to 90 days late.
 REAL_VOLUME = 0.1  # Of a typical month's rows; less is a month barely begun, or a typing error.
 

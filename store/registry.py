@@ -11,6 +11,7 @@ from sqlite_utils import Database, Migrations
 
 from store.database import Db
 from store.errors import BadFile, Refusal
+from store.months import DAY
 from store.reading.files import to_utf8
 from store.reading.tables import parse_json
 from store.reading.tax_ids import masked_name
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from store.portals.download import Portals
 
 URL = "https://minhareceita.org/{cnpj}"
-DAY = 24 * 3600
 KEEP_FOUND = 30 * DAY
 KEEP_UNKNOWN = 3 * DAY  # The service also answers 404 when its own database fails.
 BACK_OFF = 3600

@@ -11,12 +11,13 @@ from email.policy import HTTP
 from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import count
-from pathlib import Path
 from urllib.parse import parse_qsl
+
+from tests.data import DATA
 
 TOKEN = "123456789:made-up-token-for-tests-0123456789AB"
 BOT = {"id": 123456789, "is_bot": True, "first_name": "Caramelo", "username": "caramelo_test_bot"}
-_SPEC_FILE = Path(__file__).parents[2] / "shared/data/telegram/api.min.json"
+_SPEC_FILE = DATA / "telegram/api.min.json"
 SPEC = json.loads(_SPEC_FILE.read_text()) if _SPEC_FILE.exists() else None
 _TAGS = {"b", "strong", "i", "em", "u", "ins", "s", "strike", "del", "a", "code", "pre", "blockquote"}
 _SENDS = ("sendMessage", "sendPhoto", "sendDocument", "editMessageText")

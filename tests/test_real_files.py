@@ -15,9 +15,11 @@ from analysis.voting.prediction import hidden_ballot_errors
 from bot import exports, health
 from bot.directory import directory
 from bot.reproduce import Study
+from store import registry
 from store.records import frames
+from tests.data import DATA
 from tests.test_commands import every_command
-from tests.world import DATA, World, needs_real_data
+from tests.world import World, needs_real_data
 
 pytestmark = needs_real_data
 MIRROR = DATA / "mirror"
@@ -87,6 +89,17 @@ def test_real_sequences_of_snapshots_give_the_listed_changes(world):
     ]
     world.load("senado", SENADO / "despesa_ceaps_2020.csv")
     assert world.db.column("SELECT cents FROM expenses WHERE document = '2141702'") == [16500]
+
+
+def test_the_real_roster_vote_index_and_registry_samples_are_read(world):
+    samples = DATA / "samples"
+    world.load("alesp", *MIRROR.glob("*/*/deputados/*.xml"), *sorted(samples.glob("alesp_deputados_*")))
+    assert sum(bool(person.party) for person in directory(world.home).members) > 10
+    votes = sorted(MIRROR.glob("*/arquivos/*/csv/*.csv"))
+    assert world.load("camara-votes", *votes) == ["5,391 votes", "117 government guidances"]
+    assert world.load("ipca", samples / "sidra_1737_last12.json") == ["through 2026-09"]
+    company = registry.read((samples / "registry_reply.json").read_bytes())
+    assert (company.status, bool(company.town and company.activity and company.opened)) == ("active", True)
 
 
 def test_the_clustering_paper_reproduces(world, tmp_path):

@@ -12,9 +12,10 @@ from bot.jobs import supervisor
 from bot.settings import load_settings
 from store.errors import Refusal
 from tests.botapi import TOKEN
+from tests.data import DATA
 from tests.faults import fault_run, workers_of
 from tests.files import camara
-from tests.world import CAMARA, DATA, LODGING, NOWHERE, World, until
+from tests.world import CAMARA, LODGING, NOWHERE, World, until
 
 OPERATOR = 77
 

@@ -51,7 +51,7 @@ def ledger_of(rows, companies=None, invalid=()):
         rows,
         vendors,
         CATEGORIES,
-        {"days", "invoices"},
+        {"days", "invoices", "face_values"},
         months,
         months[:-3],
         HOUSES["camara"].cap_table(months),
@@ -155,6 +155,13 @@ HOTEL = {"category": "lodging", "number": "4711"}
 )
 def test_only_an_invoice_really_paid_twice_is_flagged(rows, is_flagged):
     assert len(found("paid_twice", rows)) == is_flagged
+
+
+def test_without_face_values_two_months_on_one_receipt_may_be_its_halves():
+    ledger = ledger_of([bill(800, 2, **HOTEL) | {"month": JANUARY + step} for step in (0, 1)])
+    assert list(SIGNALS["paid_twice"].detect(ledger))
+    ledger.abilities.remove("face_values")
+    assert not list(SIGNALS["paid_twice"].detect(ledger))
 
 
 def test_a_vendor_with_consecutive_invoices_is_flagged_but_a_landlord_is_not_and_a_retainer_is_weaker():

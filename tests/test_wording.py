@@ -10,7 +10,7 @@ from bot.settings import PREFIX, Settings
 from bot.wording import LANGUAGES, catalogue, words
 from store.facts import CATEGORIES
 from tests.botapi import visible_text
-from tests.world import ROOT
+from tests.data import ROOT
 
 
 def fields(text):

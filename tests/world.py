@@ -28,11 +28,10 @@ from store.portals.polling import Import
 from store.reading.tax_ids import are_valid
 from store.records.scope import Scope
 from tests.botapi import TOKEN, check_message
+from tests.data import DATA, ROOT
 
-ROOT = Path(__file__).parents[1]
-DATA = ROOT.parent / "shared/data"
 needs_real_data = pytest.mark.skipif(
-    not DATA.exists(), reason="the real portal files are not beside the checkout"
+    not DATA.exists(), reason="REAL_DATA names no folder of real portal files"
 )
 NOWHERE = "http://127.0.0.1:9"
 YEAR = 2022

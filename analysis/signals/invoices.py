@@ -68,11 +68,12 @@ def paid_twice(ledger: Ledger) -> Iterator[Finding]:
     for group in groups(bills, [*same, "number"], *columns):
         documents = {document or row for document, row in zip(group.document, group.id, strict=True)}
         excess = group.cents.sum() - group.face_cents[0]
-        if len(documents) == 2 and excess >= 0.5 * group.face_cents[0] and not _is_ordinary_repeat(group):
+        is_overpaid = len(documents) == 2 and excess >= 0.5 * group.face_cents[0]
+        if is_overpaid and not _is_ordinary_repeat(group, ledger.provides("face_values")):
             yield _repeat(group, excess)
 
 
-def _is_ordinary_repeat(group: Group) -> bool:
+def _is_ordinary_repeat(group: Group, has_face_value: bool) -> bool:
     days_apart = np.ptp(group.day)
     if np.ptp(group.legislator):
         return bool(group.repeats.min() > 1 or (days_apart and len(group.number[0]) < 3))
@@ -85,7 +86,9 @@ def _is_ordinary_repeat(group: Group) -> bool:
     if days_apart:  # A contract's number, unless the vendor's other bills have numbers of their own.
         return bool(is_fee or group.is_periodic[0] or (days_apart >= 20 and group.numbers[0] < 3))
     looks_back = group.day[0] >= first_days(group.month.max())
-    return bool(is_fee or (looks_back and group.is_periodic[0] and group.face_cents[0] % 100 == 0))
+    # Without the bill's own value, two equal claims may be its halves.
+    may_cover_both = not has_face_value or (group.is_periodic[0] and group.face_cents[0] % 100 == 0)
+    return bool(is_fee or (looks_back and may_cover_both))
 
 
 def _repeat(group: Group, excess: float) -> Finding:

@@ -13,6 +13,7 @@ import pandas as pd
 from analysis.clusters import Array
 from analysis.correspondence.factors import Factors
 
+FEW_OFFICES = 3
 MOST_ROWS = 30  # That a finding cites.
 # Houses with one category for all travel mix these with meals and fuel.
 FARE_VENDORS = (

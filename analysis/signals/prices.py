@@ -8,7 +8,17 @@ import numpy as np
 import pandas as pd
 
 from analysis.clusters import MIN_BILLS, PriceClusters
-from analysis.signals.ledger import TARIFF_VENDORS, Finding, Group, Ledger, finding, groups, matching, stake
+from analysis.signals.ledger import (
+    FEW_OFFICES,
+    TARIFF_VENDORS,
+    Finding,
+    Group,
+    Ledger,
+    finding,
+    groups,
+    matching,
+    stake,
+)
 
 OVER_TYPICAL = 3.0
 OVER_CEILING = 1.5
@@ -65,7 +75,11 @@ def vendor_price(ledger: Ledger) -> Iterator[Finding]:
         (high["real"] >= OVER_CEILING * high["ceiling"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)
     ]
     columns = ["real", "typical", "ceiling", "count", "offices", "novelty"]
-    for group in groups(_with_novelty(ledger, high, habit_excuses=False), ["legislator", *_PRICE], *columns):
+    # A landlord's or utility's few clients have accounts of different sizes, not prices.
+    is_account = ledger.has(high, "bills", "hired") & (high["offices"] <= FEW_OFFICES)
+    for group in groups(
+        _with_novelty(ledger, high.assign(habit_excuses=is_account)), ["legislator", *_PRICE], *columns
+    ):
         top, excess = _top(group)
         ratio = top.real / top.typical
         merit = log2(min(top.real / top.ceiling, 8)) + 0.5 * log2(min(ratio, 20)) + 0.5 * stake(excess)
@@ -84,7 +98,7 @@ def category_price(ledger: Ledger) -> Iterator[Finding]:
     high = high[(high["real"] >= 5 * high["typical"]) & (high["real"] >= high["ceiling"] + MIN_EXCESS)]
     # Beside meals, any month of fuel, car hire or flights looks dear.
     high = high[_by_trade(ledger, high)["category"].astype(str) == high["category"].astype(str)]
-    high = _with_novelty(ledger, high, habit_excuses=True).query("~is_usual_month")
+    high = _with_novelty(ledger, high.assign(habit_excuses=True)).query("~is_usual_month")
     high["novelty"] -= 1.0 * ledger.has(high, "tab", "fares")  # Most small stations bill by the month.
     for group in groups(high, ["legislator", *_PRICE], "real", "typical", "ceiling", "count", "novelty"):
         top, excess = _top(group)
@@ -108,12 +122,12 @@ def _comparison(top: Group) -> dict[str, Any]:
     }
 
 
-def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, habit_excuses: bool) -> pd.DataFrame:
+def _with_novelty(ledger: Ledger, high: pd.DataFrame) -> pd.DataFrame:
     """`novelty` is merit for departing from the office's habit. Routine bills are dropped.
 
     A bill is a habit when most of the office's months have one like it. Where one invoice may be a month's
     tab, it is one too when the month's total is like the office's others, or a newcomer's like colleagues'.
-    At a vendor known to charge little, a habit excuses only a tab or a fixed fee: else repeats would hide.
+    Unless `habit_excuses`, only a tab or a fixed fee is routine, or repeated bills would hide each other.
     """
     as_filed = high[~ledger.named(high, TARIFF_VENDORS)]
     high, bills = _by_trade(ledger, as_filed), ledger.bills[[*_OFFICE, "vendor", "month", "real"]]
@@ -135,7 +149,9 @@ def _with_novelty(ledger: Ledger, high: pd.DataFrame, *, habit_excuses: bool) ->
     is_habit = is_tab & (lift < 0.3) & ((alike >= 1) | is_newcomer)
     is_habit |= (is_contract & (alike >= 2) & (habit >= 0.4)) | ((alike >= 3) & (habit >= 0.8))
     is_fee = is_contract & high.duplicated(["legislator", "vendor", "cents"], keep=False).to_numpy()
-    is_routine = is_habit & (habit_excuses | is_newcomer | is_fee | ledger.has(high, "tab").to_numpy())
+    is_routine = is_habit & (
+        is_newcomer | is_fee | (high["habit_excuses"] | ledger.has(high, "tab")).to_numpy()
+    )
     novelty = -np.where(is_tab, 2.0, 0.7) * habit - is_tab * (1 - lift.clip(0, 0.7) / 0.7)
     # Here a high price is often just a bigger job, or a longer period, like a taxi firm's monthly account.
     novelty -= 1.5 * is_contract + 2.5 * (is_habit & is_tab & ~is_contract)

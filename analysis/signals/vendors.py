@@ -6,15 +6,23 @@ from math import log2
 
 import numpy as np
 
-from analysis.signals.ledger import TARIFF_VENDORS, Finding, Group, Ledger, finding, groups, stake
+from analysis.signals.ledger import (
+    FEW_OFFICES,
+    TARIFF_VENDORS,
+    Finding,
+    Group,
+    Ledger,
+    finding,
+    groups,
+    stake,
+)
 
-FEW_OFFICES = 3
 MIN_INVOICES = 4
 MIN_CAPTIVE = 800_000
 LARGE_UNNUMBERED = 6_000_000
 MIN_FIRST = 600_000
 MIN_HISTORY = 2
-_LANDLORDS = r"imobili|im[oó]ve[il]|patrim[oô]ni"
+_LANDLORDS = r"imobili|im[oó]ve[il]|patrim[oô]ni|alug"
 _PAIR = ["legislator", "root"]
 
 
@@ -32,7 +40,9 @@ def captive_vendor(ledger: Ledger) -> Iterator[Finding]:
     ]
     bills = bills.merge(roots.reset_index())
     bills = bills.assign(is_shop=ledger.has(bills, "tab"), is_periodic=ledger.has(bills, "bills"))
-    bills = bills[~ledger.named(bills, f"{TARIFF_VENDORS}|{_LANDLORDS}")]
+    bills = bills[
+        ~ledger.named(bills, TARIFF_VENDORS) & ~(bills["is_periodic"] & ledger.named(bills, _LANDLORDS))
+    ]
     # People give receipts, numbered for each customer, and so do firms that write "03/2022".
     is_person = ledger.vendors["is_person"].reindex(bills["vendor"]).to_numpy()
     digits = bills["number"].str.replace(r"^(?:NF\D*|20\d\d/?0+)|[.\s]|[/-][A-Z]\w?$", "", regex=True)
@@ -61,7 +71,8 @@ def _captive(own: Group, steps: int, numbered: int) -> Finding | None:
     is_telling = total >= MIN_CAPTIVE / 2 if is_run else total >= LARGE_UNNUMBERED and not own.is_shop.all()
     if len(own) < MIN_INVOICES - 1 or not np.ptp(own.month) or not is_telling:
         return None
-    is_steady = np.median(np.abs(own.cents / np.median(own.cents) - 1)) < 0.05
+    monthly = np.bincount(np.unique(own.month, return_inverse=True)[1], own.cents)
+    is_steady = np.median(np.abs(monthly / np.median(monthly) - 1)) < 0.05
     if own.is_periodic.any() and (is_steady or not is_run):  # Rent is filed with the office's purchases.
         return None
     repeats = Counter(own.cents.tolist()).most_common(1)[0][1]

@@ -15,13 +15,12 @@ from bot.messages.pictures import monthly_chart, months_in, price_chart
 from bot.messages.reply import Chart, Keyboard, Lines, Reply, in_rows, joined
 from store.chats import chats
 from store.facts import HOUSES
-from store.months import ALL_TIME, Period
+from store.months import ALL_TIME, SCORED_MONTHS, Period
 from store.records import cases, events, spending, vendors
 from store.records.cases import StoredCase
 
 PER_PAGE = 5
 SHOWN_ROWS = 6
-SCORED_MONTHS = 48
 _MARKS = {
     "verificado": "checked",
     "checked": "checked",

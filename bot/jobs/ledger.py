@@ -6,10 +6,9 @@ from analysis.signals.ledger import Ledger
 from store import registry
 from store.database import Db
 from store.facts import CATEGORIES, HOUSES, MEI_CEILINGS
+from store.months import SCORED_MONTHS
 from store.records import frames
 from store.records.aggregates import calendar
-
-SCORED_MONTHS = 48
 
 
 def read_ledger(db: Db, house: str, companies: Db | None = None) -> Ledger:

@@ -1,4 +1,4 @@
-"""Fitting one house's CA model, and what is derived from it. This is the only daily step that needs torch."""
+"""Fitting one house's CA model, and what is derived from it. Only a refit loads torch."""
 
 import logging
 from math import log

@@ -13,8 +13,8 @@ from typing import Any
 
 from store.chats.chats import TERMINAL
 from store.database import Db, listed
+from store.months import DAY
 
-DAY = 24 * 3600
 DAILY_PUSHES = 5
 STALE_SECONDS = 2 * DAY
 _PUSHES = "('alert', 'vote')"

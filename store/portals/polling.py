@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from store.database import Db, release_memory
 from store.errors import BadFile, Down, Held, Refusal, Unreachable
+from store.months import DAY
 from store.reading.files import read_file, unpack
 from store.records import feeds
 from store.records.feeds import Feed
@@ -19,7 +20,7 @@ from store.records.snapshots import Receipt, has_year
 if TYPE_CHECKING:
     from store.portals.download import Download, Portals
 
-HOLD_SECONDS = 3 * 24 * 3600
+HOLD_SECONDS = 3 * DAY
 
 
 @dataclass(frozen=True)
