@@ -1,5 +1,6 @@
 """Drawing a reply's chart. Importing this loads matplotlib, so it is done only when one is needed."""
 
+import gc
 import io
 import threading
 import warnings
@@ -30,14 +31,16 @@ warnings.filterwarnings("ignore", "Glyph .* missing from font")
 def draw(chart: Chart) -> bytes:
     """As a PNG."""
     with _ONE_AT_A_TIME:
-        figure = Figure()
-        _KINDS[chart.kind](figure, chart.data, words(chart.data["language"]))
-        height = figure.get_figheight()
-        figure.text(0.03, 1 - 0.15 / height, clip(chart.data["title"], 48), size=14, weight="bold", va="top")
-        figure.text(
-            0.03, 1 - 0.44 / height, clip(chart.data.get("note", "")), size=10, color=style.MUTED, va="top"
-        )
         picture = io.BytesIO()
-        figure.savefig(picture, format="png", pil_kwargs={"compress_level": 1})
-        figure.clear()
+        _figure(chart).savefig(picture, format="png", pil_kwargs={"compress_level": 1})
+        gc.collect()  # A figure is a cycle that holds megabytes, and would wait long for the collector.
         return picture.getvalue()
+
+
+def _figure(chart: Chart) -> Figure:
+    figure = Figure()
+    _KINDS[chart.kind](figure, chart.data, words(chart.data["language"]))
+    height, title, note = figure.get_figheight(), chart.data["title"], chart.data.get("note", "")
+    figure.text(0.03, 1 - 0.15 / height, clip(title, 48), size=14, weight="bold", va="top")
+    figure.text(0.03, 1 - 0.44 / height, clip(note), size=10, color=style.MUTED, va="top")
+    return figure
