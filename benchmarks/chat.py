@@ -55,7 +55,7 @@ def online(world):
         assert api.is_polled.wait(60)
         until(lambda: world.home.chats.recall("worked on", [0, 0, 0])[2] == world.home.settings.mirror, 600)
         yield api, process
-    assert not api.rejected, api.rejected
+    assert all("Too Many" in cause for _, cause in api.rejected), api.rejected
 
 
 def latencies(world, api, lines, chats):

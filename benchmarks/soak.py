@@ -30,3 +30,4 @@ def run(bench):
             api.sent.clear()
             sizes += [memory(process, "VmRSS")] * (done % 1000 == 980)
         report("MB after each thousand commands", *sizes, f"; peak {memory(process, 'VmHWM')}")
+        report("429s", len(api.rejected))
