@@ -37,7 +37,8 @@ class SpendingForecast:
             level = self._level(plain.iloc[:, :split])
             next_month.append(plain.iloc[:, split : split + HORIZON].div(level, axis=0).stack())
             next_months.append(plain.iloc[:, split : split + 6].mean(axis=1) / level)
-        self._month_range = np.insert(pd.concat(next_month).quantile(list(COVERAGE)).to_numpy(), 1, 1.0)
+        low, high = pd.concat(next_month).quantile(list(COVERAGE))
+        self._month_range = [low, 1.0, high]
         self._mean_range = pd.concat(next_months).quantile(list(COVERAGE)).to_numpy()
         self._totals = totals
         self.levels_ = self._level(plain)[totals.iloc[:, -MIN_MONTHS:].notna().all(axis=1)]

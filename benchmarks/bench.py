@@ -2,14 +2,15 @@
 
 import subprocess
 import sys
-import tarfile
 import time
+import zipfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.demo.parliament import Parliament, expense_files, vote_files
 from bot.demo.portal import Portal
+from tests.data import unpacked
 from tests.world import World
 
 MEMBERS = 513
@@ -48,6 +49,14 @@ def seconds(work):
     return time.perf_counter() - started
 
 
+def lines_by_month(archive):
+    """A zipped Câmara file's header, and each of its lines with its month."""
+    with zipfile.ZipFile(archive) as packed:
+        header, *lines = packed.read(packed.namelist()[0]).splitlines(keepends=True)
+    column = header.split(b";").index(b'"numMes"')
+    return header, lines, [int(line.split(b'";"')[column]) for line in lines]
+
+
 def report(name, *figures):
     print(f"{name:44}", *figures, flush=True)
 
@@ -63,11 +72,7 @@ class Bench:
         return self.data / f"mirror/www.camara.leg.br/cotas/Ano-{year}.csv.zip"
 
     def unpacked(self, archive):
-        folder = self.folder / Path(archive).name
-        if not folder.exists():
-            with tarfile.open(self.data / archive) as packed:
-                packed.extractall(folder, filter="data")
-        return sorted(path for path in folder.rglob("*") if path.is_file())
+        return unpacked(self.data / archive, self.folder / Path(archive).name)
 
     def expense_files(self, size):
         """By year."""

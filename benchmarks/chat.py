@@ -107,6 +107,7 @@ def run(bench):
             measured = {"idle": latencies(world, api, lines, chats)}
             with rescoring(world):
                 measured["rescoring"] = latencies(world, api, lines, chats)
+        assert not api.rejected, api.rejected  # A retried reply would spoil the timings.
         for state, (texts, charts) in measured.items():
             report(f"{size}, {state}: text", summary(texts))
             report(f"{size}, {state}: chart", summary(charts))

@@ -2,10 +2,9 @@
 
 import io
 import shutil
-import zipfile
 from statistics import median_low
 
-from benchmarks.bench import SIZES, cost, report
+from benchmarks.bench import SIZES, cost, lines_by_month, report
 from bot.directory import directory
 from tests.world import CAMARA, World
 
@@ -14,10 +13,8 @@ BASELINES = "benchmarks.baselines"
 
 def without_newest(archive):
     """The file as it was before its last 1% of rows arrived."""
-    with zipfile.ZipFile(io.BytesIO(archive)) as packed:
-        header, *rows = packed.read(packed.namelist()[0]).splitlines(keepends=True)
-    month = header.split(b";").index(b'"numMes"')
-    newest = sorted(range(len(rows)), key=lambda place: int(rows[place].split(b'";"')[month]))
+    header, rows, months = lines_by_month(io.BytesIO(archive))
+    newest = sorted(range(len(rows)), key=months.__getitem__)
     # Spread over the last tenth, so that no month is new and no refit is due.
     late = set(newest[-len(rows) // 10 :: 10])
     return header + b"".join(row for place, row in enumerate(rows) if place not in late)

@@ -1,18 +1,15 @@
 """The untouched 2022 file, published a month at a time: how many pushes would the whole Câmara get?"""
 
-import zipfile
 from collections import Counter
 
-from benchmarks.bench import report
+from benchmarks.bench import lines_by_month, report
 from bot.demo.portal import Portal
-from tests.world import CAMARA, DAY, World
+from store.months import DAY
+from tests.world import CAMARA, World
 
 
 def run(bench):
-    with zipfile.ZipFile(bench.camara_file(2022)) as packed:
-        header, *rows = packed.read(packed.namelist()[0]).splitlines(keepends=True)
-    column = header.split(b";").index(b'"numMes"')
-    months = [int(row.split(b'";"')[column]) for row in rows]
+    header, rows, months = lines_by_month(bench.camara_file(2022))
     with Portal() as portal:
         world, counts = World(bench.folder / f"replay {bench.seed}", portal), Counter()
         for last in range(1, max(months) + 1):

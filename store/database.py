@@ -77,7 +77,7 @@ class Db(Database):
         return dict(self.conn.execute(sql, params))
 
     def batches(self, sql: str, params: Params = ()) -> Iterator[pa.Table]:
-        """At least one, so that millions of rows never exist as Python objects at once."""
+        """So that millions of rows never exist as Python objects at once. No rows give one empty batch."""
         cursor = self.conn.execute(sql, params)
         names = [column[0] for column in cursor.description]
         rows = cursor.fetchmany(_ROWS_PER_BATCH)

@@ -7,9 +7,10 @@ import pytest
 from bot.demo.parliament import Parliament, expense_csv, expense_files, vote_files, with_bill
 from bot.jobs import fanout
 from store.chats.chats import Chat
+from store.months import DAY
 from tests.files import alesp
 from tests.test_polling import ALESP_OLD
-from tests.world import DAY, FUEL, LODGING, MEALS, PUBLICITY, YEAR, World
+from tests.world import FUEL, LODGING, MEALS, PUBLICITY, YEAR, World
 
 
 @pytest.fixture

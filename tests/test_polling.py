@@ -5,10 +5,11 @@ import pytest
 
 from bot import health
 from bot.demo.parliament import expense_files, vote_files
+from store.months import DAY
 from store.portals import download
 from store.reading import files
 from tests.files import CPF, alesp, alesp_portal, camara, roll, senado, senado_service
-from tests.world import CAMARA, DAY, NOWHERE, YEAR
+from tests.world import CAMARA, NOWHERE, YEAR
 
 SENADO_OLD = f"/www.senado.leg.br/transparencia/LAI/verba/despesa_ceaps_{YEAR}.csv"
 SENADO_NEW = f"/adm.senado.gov.br/adm-dadosabertos/api/v1/senadores/despesas_ceaps/{YEAR}"

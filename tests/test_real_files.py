@@ -3,7 +3,6 @@
 import csv
 import io
 import random
-import tarfile
 import zipfile
 from collections import Counter
 from decimal import Decimal
@@ -17,7 +16,7 @@ from bot.directory import directory
 from bot.reproduce import Study
 from store import registry
 from store.records import frames
-from tests.data import DATA
+from tests.data import DATA, unpacked
 from tests.test_commands import every_command
 from tests.world import World, needs_real_data
 
@@ -39,12 +38,6 @@ TOTALS = {
     },
     "alesp": {"2020": (14_039, 1694984975)},
 }
-
-
-def unpacked(name, folder):
-    with tarfile.open(DATA / name) as archive:
-        archive.extractall(folder, filter="data")
-    return sorted(path for path in folder.rglob("*") if path.is_file())
 
 
 def test_polling_the_mirror_gives_the_listed_totals_and_answers_that_agree_with_the_file(world, portal):
@@ -103,7 +96,7 @@ def test_the_real_roster_vote_index_and_registry_samples_are_read(world):
 
 
 def test_the_clustering_paper_reproduces(world, tmp_path):
-    *years, index = unpacked("rebuilt/clustering_paper.tar.xz", tmp_path / "files")
+    *years, index = unpacked(DATA / "rebuilt/clustering_paper.tar.xz", tmp_path / "files")
     world.load("alesp", *years)
     world.load("ipca", index)
     figures = Study(world.home).run("clusters")
@@ -121,7 +114,7 @@ def test_neural_ca_beats_classical_on_held_out_rows(world, tmp_path):
 
 
 def test_the_voting_paper_reproduces_and_agrees_with_dw_nominate(world, tmp_path):
-    world.load("us-house", *unpacked("rebuilt/clerk_2007.tar.xz", tmp_path / "files"))
+    world.load("us-house", *unpacked(DATA / "rebuilt/clerk_2007.tar.xz", tmp_path / "files"))
     figures = Study(world.home).run("votes")
     assert (figures["parties_separate"], figures["tightest_party"]) == (True, "D")
     assert figures["nearest_other_party"]["R"][0] == "G000180"
@@ -137,7 +130,7 @@ def test_the_voting_paper_reproduces_and_agrees_with_dw_nominate(world, tmp_path
 
 
 def test_every_real_clerk_file_loads_and_agrees_with_its_own_totals(world, tmp_path):
-    world.load("us-house", *unpacked("samples/clerk_2011_and_older.tar.xz", tmp_path / "files"))
+    world.load("us-house", *unpacked(DATA / "samples/clerk_2011_and_older.tar.xz", tmp_path / "files"))
     kinds = world.db.pairs("SELECT kind, count(*) FROM roll_calls GROUP BY kind")
     assert kinds == {"nominal": 950, "quorum": 4, "speaker": 1, "vacated": 1}
     assert world.db.one("SELECT result, yes > no AS majority FROM roll_calls WHERE code = '2011-26'") == {
@@ -148,6 +141,6 @@ def test_every_real_clerk_file_loads_and_agrees_with_its_own_totals(world, tmp_p
 
 def test_hidden_camara_ballots_are_predicted(tmp_path):
     world = World(tmp_path / "home")
-    world.load("camara-votes", *unpacked("rebuilt/camara_votes_2023-2025.tar.xz", tmp_path / "files"))
+    world.load("camara-votes", *unpacked(DATA / "rebuilt/camara_votes_2023-2025.tar.xz", tmp_path / "files"))
     assert health.sources(world.home, world.now)["camara-votes"]["rows"] == 397_330
     assert hidden_ballot_errors(frames.ballots(world.db, "camara", 57))["model"] <= 0.055

@@ -8,8 +8,9 @@ from bot.demo.parliament import with_bill
 from bot.jobs import fanout
 from bot.telegram import pacing
 from store.chats import chats
+from store.months import DAY
 from tests.botapi import HangUp, Rejection
-from tests.world import DAY, FUEL, LODGING, PUBLICITY, until
+from tests.world import FUEL, LODGING, PUBLICITY, until
 
 GROUP, ADMIN, MEMBER = -1001, 11, 12
 

@@ -35,7 +35,6 @@ needs_real_data = pytest.mark.skipif(
 )
 NOWHERE = "http://127.0.0.1:9"
 YEAR = 2022
-DAY = 24 * 3600
 CAMARA = f"/www.camara.leg.br/cotas/Ano-{YEAR}.csv.zip"
 LODGING, MEALS, FUEL, PUBLICITY = 14, 13, 3, 5
 

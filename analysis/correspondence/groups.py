@@ -19,8 +19,7 @@ def spending_groups(points: pd.DataFrame, bills: pd.DataFrame, random_state: int
     by_group = bills.groupby([bills["legislator"].map(labels), "category"], observed=True)["real"]
     # The size of bill in which the typical real is spent: it parts groups that favour the same category.
     sizes = by_group.agg(lambda real: np.quantile(real, 0.5, weights=real, method="inverted_cdf"))
-    money = by_group.sum()
-    money = money.unstack(fill_value=0)
+    money = by_group.sum().unstack(fill_value=0)
     shares, house = money.div(money.sum(axis=1), axis=0), money.sum() / money.sum().sum()
     return [
         {

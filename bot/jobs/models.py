@@ -70,6 +70,6 @@ def save_forecast(db: Db, house: str, ledger: Ledger) -> None:
         forecast = SpendingForecast().fit(monthly_totals(ledger.monthly, months), ledger.factors.points())
         month = ledger.months[-1] + 1
         table = forecast.predict(month).join(forecast.predict_year(month // 12).add_suffix("_year")).dropna()
-        recent = ledger.rows.loc[ledger.rows["month"] >= month - 3, "legislator"]
+        recent = ledger.monthly.loc[ledger.monthly["month"] >= month - 3, "legislator"]
         ranges = table[table.index.isin(recent)].round(-4).astype(int).assign(month=month).to_dict("index")
     models.save(db, house, "forecast", ranges)

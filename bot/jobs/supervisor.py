@@ -15,7 +15,7 @@ RETRY_SECONDS = 900
 
 
 def is_due(home: Home, now: float, started_at: float) -> bool:
-    """Counted from the last run's end, which is stored, so a restart needs no special case.
+    """Counted from the last run's end, which is stored.
 
     After a failure it comes sooner, and at once on a restart: the operator may have mended the cause.
     """

@@ -11,12 +11,8 @@ from store.months import Period
 from store.records import spending, vendors
 from store.records.cases import StoredCase
 
-_ADDENDA = (
-    "consecutive",
-    "retainer",
-    "same_day",
-    "other_office",
-)  # Evidence that, where true, has a line of its own.
+# Evidence that, where true, has a line of its own.
+_ADDENDA = ("consecutive", "retainer", "same_day", "other_office")
 
 
 def period_of(case: StoredCase) -> Period:

@@ -57,26 +57,28 @@ class ExpenseSource:
     read_roster: Callable[[bytes], pd.DataFrame | None] = lambda _: None
 
     def poll(self, poll: Poll) -> Iterator[Outcome]:
-        read = lru_cache(maxsize=1)(lambda file: self.read(to_utf8(file.content)))
+        read_once = lru_cache(maxsize=1)(self._read_file)
         newcomers = False
         for year in poll.years:
             urls = [url.format(year=year) for url in self.urls]
-            load = partial(self._load_polled, poll, year, read)
+            load = partial(self._load_polled, poll, year, read_once)
             outcome = poll.refresh(str(year), urls, load, is_history=poll.is_history(year))
-            if self.urls[-1] not in urls:  # No file serves several years.
-                read.cache_clear()
             newcomers |= outcome.state == "ok" and outcome.detail != "unchanged"
             yield outcome
         if self.roster_urls:
             load_roster = partial(self._load_roster, poll)
             yield poll.refresh("roster", self.roster_urls, load_roster, is_optional=True, reload=newcomers)
 
+    def _read_file(self, file: File) -> Sheet:
+        return self.read(to_utf8(file.content))
+
     def _load_polled(
-        self, poll: Poll, year: int, read: Callable[[File], Sheet], file: File, receipt: Receipt
+        self, poll: Poll, year: int, read_once: Callable[[File], Sheet], file: File, receipt: Receipt
     ) -> str | None:
-        sheet = read(file)
+        holds_all_years = file.url in self.urls
+        sheet = read_once(file) if holds_all_years else self._read_file(file)
         of_year = sheet.rows["month"] // 12 == year
-        if file.url in self.urls:
+        if holds_all_years:
             if not of_year.any():
                 return None
             sheet = replace(sheet, rows=sheet.rows[of_year])

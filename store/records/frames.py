@@ -51,7 +51,7 @@ def _net_of_repayments(rows: pd.DataFrame) -> pd.DataFrame:
     # What no invoice absorbs stays as a credit in its own month.
     for place, *document in repayments[_DOCUMENT].itertuples():
         cents[place] -= owed.pop(tuple(document), 0)
-    return rows.assign(cents=cents)[cents != 0] if (cents == 0).any() else rows.assign(cents=cents)
+    return rows.assign(cents=cents)[cents != 0]
 
 
 def vendors(db: Db, house: str) -> pd.DataFrame:

@@ -19,8 +19,7 @@ _CATEGORY = "CASE legislators.house || ' ' || expenses.code {} ELSE 'other' END"
     )
 )
 _ROWS = f"""SELECT expenses.*, {_CATEGORY} AS category, house, legislators.code AS legislator_code,
-    legislators.name, party, state, coalesce(vendors.code, '') AS vendor_code,
-    coalesce(is_person, 0) AS is_person
+    legislators.name, party, state, coalesce(vendors.code, '') AS vendor_code
     FROM expenses JOIN legislators ON legislators.id = legislator LEFT JOIN vendors ON vendors.id = vendor"""
 
 
