@@ -45,6 +45,18 @@ def test_two_topics_part_the_opposite_parties(ballots, method):
     assert first.mixtures_.equals(again.mixtures_)
 
 
+def test_bills_that_split_the_members_alike_are_similar_and_none_is_like_itself():
+    split, other = np.repeat([1.0, -1.0], 10), np.tile([1.0, -1.0], 10)
+    matrix = pd.DataFrame({1: split, 2: split, 3: np.append(-1, split[1:]), 4: other / 2})
+    bills = space.VoteSpace(fill_absences=False).fit(matrix).bills_
+    names = pd.Series({1: "A", 2: "A", 3: "B", 4: "C"})
+    similar = space.similar_bills(bills, names, 2)
+    assert {names[one]: names[rest].tolist() for one, rest in similar.items()} == {
+        "A": ["B", "C"],
+        "B": ["A", "C"],
+    }
+
+
 def test_mirrored_or_swapped_axes_are_turned_back():
     points = pd.DataFrame(np.random.default_rng(1).normal(size=(20, 3)))
     turned = pd.DataFrame(points.to_numpy()[:, [0, 2, 1]] * [-1, 1, -1])

@@ -130,6 +130,6 @@ def reconstitute(f: Array, profile: Array) -> Array:
     return ratio
 
 
-def distances_from(points: pd.DataFrame, legislator: int) -> pd.Series:
-    """To everyone else, the nearest first."""
-    return ((points.drop(legislator) - points.loc[legislator]) ** 2).sum(axis=1).pow(0.5).sort_values()
+def distances_from(points: pd.DataFrame, one: int) -> pd.Series:
+    """To every other point, the nearest first."""
+    return ((points.drop(one) - points.loc[one]) ** 2).sum(axis=1).pow(0.5).sort_values()

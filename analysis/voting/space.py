@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.extmath import randomized_svd
 
+from analysis.correspondence.factors import distances_from
+
 MIN_VOTES = 20
 
 
@@ -61,6 +63,16 @@ def agreement(matrix: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     votes, is_cast = matrix.fillna(0), matrix.notna().astype(float)
     shared = is_cast @ is_cast.T
     return ((shared + votes @ votes.T) / 2 / shared).where(shared >= MIN_VOTES), shared
+
+
+def similar_bills(bills: pd.DataFrame, names: pd.Series, count: int) -> dict[int, list[int]]:
+    """The roll calls furthest out, each with those of other bills that split the members most alike."""
+    furthest = (bills**2).sum(axis=1).sort_values(ascending=False, kind="stable").index
+    similar = {}
+    for roll_call in names[furthest].drop_duplicates().index[:count]:
+        nearest = names[distances_from(bills, roll_call).index].drop_duplicates()
+        similar[roll_call] = nearest.index[nearest != names[roll_call]][:count].tolist()
+    return similar
 
 
 def party_centres(points: pd.DataFrame, parties: pd.Series, least: int = 3) -> pd.DataFrame:

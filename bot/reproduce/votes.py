@@ -86,6 +86,10 @@ def reproduce(study: Study) -> dict[str, Any]:
         "party_spread": spread.round(2).to_dict(),
         "tightest_party": spread.idxmin() if len(spread) else None,
         "own_topic_share": {party: max(mixture) for party, mixture in lda[2]["parties"].items()},
+        "similar_bills": {
+            labels[roll_call]: labels[nearest].tolist()
+            for roll_call, nearest in space.similar_bills(fitted.bills_, labels, 3).items()
+        },
         "lda": lda,
         "plsi": plsi,
         "issues": {
