@@ -77,7 +77,7 @@ def test_a_subscription_gets_no_alert_from_before_it(watched, inflate, deputy):
     ("change", "expected"),
     [
         (lambda rows: rows.iloc[:-1], ["não consta mais no arquivo", "O caso foi retirado"]),
-        (lambda rows: edited(rows, vlrLiquido=3900), ["de R$ 4.380,00 para R$ 3.900,00", "continua aberto"]),
+        (lambda rows: edited(rows, vlrLiquido=3900), ["de R$ 4.380,00 para R$ 3.900,00", "continua de pé"]),
         (lambda rows: edited(rows, txtCNPJCPF="11222333000181"), ["outro fornecedor"]),
         (
             lambda rows: pd.concat([rows, rows.tail(1).assign(vlrLiquido=0, vlrRestituicao=4380)]),

@@ -43,7 +43,7 @@ def test_a_list_by_party_or_state_names_the_house_that_it_cannot_place(watched, 
     for what in ("party", "state"):
         answer = watched.says(f"/alerts {deputy[what]}")
         assert answer.startswith("I cannot tell whether there are cases")
-        assert f"I do not know the {what} of some legislators" in answer
+        assert f"Nobody from the Senado counts in figures by {what}" in answer
         assert "No cases listed" in watched.says(f"/alerts camara {deputy[what]}")
 
 

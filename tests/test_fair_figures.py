@@ -13,6 +13,7 @@ from store.months import Calendar, Period, from_iso
 from tests.careers import noon, politician
 from tests.files import CNPJ, OTHER_CNPJ, camara, senado
 from tests.senate_rosters import SENADO_LIST, senado_files
+from tests.senate_votes import SENADO_VOTES, senado_vote_files
 from tests.world import World
 
 TODAY = date(2022, 12, 15)
@@ -249,3 +250,59 @@ def test_a_chain_goes_by_the_name_that_its_branches_share(home):
     home.load("camara", camara(*rows))
     assert "1. POSTOS ZETA LTDA: R$ 925.00" in home.says("/top vendors 2022")
     assert home.says(f"/vendor {cnpjs[1]}").startswith("🏢 POSTOS ZETA LTDA (33.344.455/0002-")
+
+
+@pytest.mark.parametrize("command", ["/spending", "/receipts", "/compare PL x"])
+def test_a_partys_figure_names_its_house_when_nobody_of_another_can_count(years, command):
+    said = years.says(f"{command} MDB 2022")
+    assert "Câmara · MDB · Jan/2022" in said
+    assert "Nobody from the Senado counts in figures by party" in said
+    assert "Data from the Senado" not in said
+
+
+def test_a_house_that_cannot_count_adds_no_month_of_zero(home):
+    home.load("camara", camara(bill(2022, 1, 100, "MDB")))
+    home.load("senado", senado(*claims("RITA VETUSTA")))
+    assert "Mar/2022" not in home.says("/compare months MDB x PL 2022")
+    assert "Nobody from the Senado counts in figures by state" in home.says("/spending SE 2022")
+
+
+def test_a_figure_by_party_says_how_many_members_it_cannot_place(home):
+    home.load("rosters", roster("Zenóbio"))
+    home.load("senado", senado(*claims("ZENÓBIO"), *claims("ZÉ DO POVO")))
+    assert "the party of 1 of the 2 legislators" in home.says("/spending PFIC 2022")
+
+
+def test_a_total_of_all_houses_names_the_only_one_with_data(years):
+    assert "💰 Câmara · Jan/2017" in years.says("/spending 2017")
+    assert "💰 all houses · Jan/2022" in years.says("/spending 2022")
+
+
+def test_a_monthly_ranking_says_why_it_stops_before_the_period_does(home):
+    home.load("camara", camara(*(bill(2022, month, 100) for month in range(1, 8))))
+    said = home.says("/top 2022")
+    assert "Câmara · Jan/2022–Apr/2022" in said
+    assert "May/2022–Jul/2022 (incomplete, as claims come months late); Aug/2022–Dec/2022 (no data)" in said
+    assert "Months left out" not in home.says("/top jan to apr 2022")
+
+
+def test_a_list_of_members_says_of_when_it_is(home):
+    home.load("rosters", roster("Zenóbio"))
+    assert "Lista oficial de 15/12/2022" in home.says("/start senado SE")
+    home.load("camara", camara(bill(2022, 3, 100)))
+    assert "últimos meses dos dados, até mar/2022" in home.says("/start camara")
+
+
+def test_having_no_votes_comes_with_how_few_roll_calls_are_loaded(home):
+    home.load("rosters", roster("Zenóbio"))
+    for question in ("/votes Zenóbio", "/profile Zenóbio"):
+        assert "No roll call of this house is loaded (Senado)" in home.says(question)
+    voters = [politician(5001, (56, 57), name="Rita Vetusta")]
+    home.load("senado-votes", senado_vote_files(voters, [date(2022, 3, 9), date(2022, 3, 16)])[SENADO_VOTES])
+    for question in (
+        "/votes Zenóbio",
+        "/profile Zenóbio",
+        "/top turnout Zenóbio",
+        "/rollcall Zenóbio xadrez",
+    ):
+        assert "hold 2 votes of the floor (Senado), 9 Mar 2022–16 Mar 2022" in home.says(question)

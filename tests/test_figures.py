@@ -219,7 +219,7 @@ def test_an_imported_file_is_dated_by_how_far_it_reaches_and_is_not_called_analy
     shown = world.says("/spending Ana Exemplo")
     assert "Data from the Câmara up to Dec/2022, read on 4 Jan 2023" in shown
     assert "not yet been analysed" in shown
-    assert "No open cases" not in shown
+    assert "flagged no cases" not in shown
 
 
 def test_without_a_roster_a_senators_state_and_party_are_said_to_be_unknown(world):
@@ -229,7 +229,7 @@ def test_without_a_roster_a_senators_state_and_party_are_said_to_be_unknown(worl
         "/ranking partidos senado": "o partido",
     }.items():
         shown = world.says(question)
-        assert f"Não sei {unknown}" in shown
+        assert f"não sei {unknown} de nenhum" in shown
         assert [part for part in ("Não há despesas", "1. ") if part in shown] == []
     assert "José Exemplo (Senado)" in world.says("/gastos jose exemplo")
 

@@ -43,3 +43,9 @@ def test_a_shared_place_is_told_as_a_tie(world):
 
 def test_no_expenses_in_one_house_points_to_the_same_name_in_another(world):
     assert "O mesmo nome consta em outra (Senado)" in world.says("/gastos camara:9100 2022")
+
+
+def test_a_profile_offers_the_same_name_in_another_house_without_calling_it_the_same_person(world):
+    reply = world.ask("/perfil camara:9100")
+    assert "(Senado), mas os arquivos não dizem se é a mesma pessoa" in reply.plain
+    assert any(key.command.startswith("/perfil senado:") for row in reply.keyboard for key in row)

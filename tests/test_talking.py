@@ -23,7 +23,7 @@ def test_a_bare_name_opens_a_profile_whose_figures_are_the_commands(watched, dep
     card = watched.ask(deputy["name"].lower())
     spending = figures(watched.home, f"/gastos {deputy['name']}", watched.now)["answer"]
     monthly = f"{round(spending['rate']['cents'] / 100):,}".replace(",", ".")
-    for part in (deputy["party"], f"R$ {monthly} por mês", "Votou em", "maioria do seu partido", "aberto"):
+    for part in (deputy["party"], f"R$ {monthly} por mês", "Votou em", "maioria do seu partido", "caso"):
         assert part in card.plain
     assert f"camara.leg.br/deputados/{deputy['id']}" in card.plain
     assert "seguindo" in watched.says(card.keyboard[0][0].command)

@@ -7,6 +7,7 @@ from bot.answers.pages import Page
 from bot.answers.records import Records
 from store.facts import HOUSES
 from store.facts.towns import Town
+from store.people import listings
 from store.people.legislators import Legislator, Standing
 from store.text import fold
 
@@ -28,7 +29,8 @@ class Bench:
     page: Page
     other_houses: list[str]
     state_unknown_in: list[str]  # Houses with members of no known state.
-    is_inferred: bool  # From recent claims and ballots, for lack of a roster.
+    listed_on: str  # The ISO date of the house's list, if it has one.
+    inferred_until: int | None  # For lack of a list, it is of those with claims or ballots up to this month.
     is_of_last_term: bool  # The new legislature's roster has not come.
 
 
@@ -41,6 +43,7 @@ def bench(records: Records, question: BenchQuestion) -> Bench:
     page = Page.nearest(question.page, PER_PAGE, len(members))
     unplaced = {person.house for person in records.people.members if person.is_sitting and not person.state}
     unplaced = unplaced if filters.state else set()
+    unlisted = [person.seen_month for person in members if person.standing is Standing.UNKNOWN]
     return Bench(
         filters=Filters(house=house, party=filters.party, state=filters.state),
         town=question.town,
@@ -48,7 +51,8 @@ def bench(records: Records, question: BenchQuestion) -> Bench:
         page=page,
         other_houses=[other for other in houses if other != house],
         state_unknown_in=[name for name in HOUSES if name in unplaced and filters.house in ("", name)],
-        is_inferred=any(person.standing is Standing.UNKNOWN for person in members),
+        listed_on=listings.day_of(records.db, house),
+        inferred_until=max(unlisted, default=None),
         is_of_last_term=any(person.standing is Standing.TERM_ENDED for person in members),
     )
 

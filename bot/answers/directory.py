@@ -70,6 +70,22 @@ class Directory:
     def of_house(self, house: str) -> list[Legislator]:
         return [person for person in self.members if person.house == house]
 
+    def other_accounts(self, person: Legislator) -> list[Legislator]:
+        """The same person's accounts in other houses."""
+        return [
+            other
+            for other in self.members
+            if person.person and other.person == person.person and other.id != person.id
+        ]
+
+    def namesakes(self, person: Legislator) -> list[Legislator]:
+        """Members of other houses who have this very name, and may or may not be the same person."""
+        return [
+            other
+            for other in self.exactly(fold(person.name).split())
+            if other.house != person.house and other.person != person.person
+        ]
+
     def where(self, house: str = "", party: str = "", state: str = "") -> list[Legislator]:
         """The members who fit, by today's party, and whether in office or not."""
         return [

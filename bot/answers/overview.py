@@ -12,7 +12,9 @@ from bot.answers.voting.recent import deciding_ballots
 from bot.answers.voting.scope import Origin, origin_of
 from store.facts import HOUSES
 from store.people.legislators import Legislator
+from store.votes import roll_calls
 from store.votes.counts import Measure
+from store.votes.roll_calls import Extent
 
 LATEST_BALLOTS = 3
 
@@ -27,11 +29,13 @@ class OverviewQuestion:
 class Overview:
     person: Legislator
     other_seats: list[Legislator]
+    namesakes: list[Legislator]  # In other houses. The files do not tell whether they are the same person.
     spending: Summary | None  # None where their house's expenses are not loaded.
     turnout: OwnShare | None
     loyalty: OwnShare | None
     ballots: list[Cast]
     votes_origin: Origin | None
+    votes_loaded: Extent
     links: list[StatedLink]
     official_page: str
     wants_contact: bool
@@ -47,16 +51,14 @@ def overview(records: Records, question: OverviewQuestion) -> Overview:
         origin = None
     return Overview(
         person=person,
-        other_seats=[
-            other
-            for other in records.people.members
-            if person.person and other.person == person.person and other != person
-        ],
+        other_seats=records.people.other_accounts(person),
+        namesakes=records.people.namesakes(person),
         spending=spending if isinstance(spending, Summary) else None,
         turnout=record_of(records, person, Measure.TURNOUT),
         loyalty=record_of(records, person, Measure.LOYALTY),
         ballots=deciding_ballots(records, person, LATEST_BALLOTS) if origin else [],
         votes_origin=origin,
+        votes_loaded=origin.loaded if origin else roll_calls.extent(records.db, person.house),
         links=links_of(records, Filters(person)),
         official_page=HOUSES[person.house].page_of(person.portal_id),
         wants_contact=question.wants_contact,

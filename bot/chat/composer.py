@@ -12,6 +12,7 @@ from bot.answers.filters import Filters, Unanswerable
 from bot.answers.pages import Page
 from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
+from bot.answers.voting.scope import NoSuchVotes
 from bot.answers.voting.subjects import target_label
 from bot.app.home import Home
 from bot.chat.command import commands
@@ -28,6 +29,7 @@ from store.fetch.tax_ids import format_cnpj
 from store.months import Period, month_of
 from store.people.legislators import Legislator
 from store.sources import SOURCES
+from store.votes.roll_calls import Extent
 
 LONGEST_LABEL = 60
 LONGEST_NAME = 45
@@ -117,7 +119,16 @@ class Composer(Records):
     def unanswerable(self, refusal: Unanswerable) -> Reply:
         about = refusal.about
         text = self.say(f"unanswerable.{refusal.reason}", what=self.dated_subject(about))
-        return Reply([text], [[self.follow_button(about.person.ref) if about.person else None]])
+        loaded = self.votes_loaded(refusal.loaded) if isinstance(refusal, NoSuchVotes) else None
+        return Reply([text, loaded], [[self.follow_button(about.person.ref) if about.person else None]])
+
+    def votes_loaded(self, extent: Extent) -> Markup:
+        if Ability.VOTES not in HOUSES[extent.house].abilities:
+            return self.say("votes.not_read", house=extent.house)
+        if not extent.count:
+            return self.say("votes.none_loaded", house=extent.house)
+        days = "–".join(map(self.say.day, dict.fromkeys([extent.first_day, extent.last_day])))
+        return self.say("votes.loaded", house=extent.house, count=extent.count, days=days)
 
     def who(self, legislator: Legislator | int) -> str:
         """The first house goes without saying."""

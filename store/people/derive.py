@@ -5,7 +5,7 @@ from datetime import date
 
 from store.database import Db, listed
 from store.months import ALL_TIME, Period
-from store.people import careers, persons, present
+from store.people import careers, listings, persons, present
 from store.people.present import Standing
 from store.people.seats import Timeline
 from store.people.terms import month_of_day
@@ -64,8 +64,8 @@ def refresh(db: Db, house: str, accounts: Collection[int], period: Period = ALL_
     if not accounts:
         return
     day = today(db)
-    roster_day = db.value("SELECT day FROM rosters WHERE house = ?", [house])
-    roster_day = date.fromisoformat(roster_day) if roster_day else None
+    listed_on = listings.day_of(db, house)
+    roster_day = date.fromisoformat(listed_on) if listed_on else None
     members = set(db.column("SELECT id FROM legislators WHERE house = ? AND is_member", [house]))
     db.execute(
         "DELETE FROM seats WHERE legislator IN (SELECT value FROM json_each(?)) AND month BETWEEN ? AND ?",

@@ -19,6 +19,11 @@ class Entry:
     term: Span
 
 
+def day_of(db: Db, house: str) -> str:
+    """The ISO date of the house's newest list. Empty if it has none."""
+    return db.value("SELECT day FROM rosters WHERE house = ?", [house]) or ""
+
+
 def is_up_to_date(db: Db, house: str, day: date) -> bool:
     """Whether the stored list is fresh enough for a difference from it to be news."""
     sql = "SELECT 1 FROM rosters WHERE house = ? AND (is_polled OR day >= ?)"

@@ -154,6 +154,22 @@ def newest_day(db: Db, house: str) -> str:
     return str(db.value("SELECT max(day) FROM roll_calls WHERE house = ?", [house]) or "")
 
 
+@dataclass(frozen=True)
+class Extent:
+    """How many of a house's floor votes are loaded, of every kind, and of which days."""
+
+    house: str
+    count: int
+    first_day: str
+    last_day: str
+
+
+def extent(db: Db, house: str) -> Extent:
+    sql = """SELECT count(*), coalesce(min(day), ''), coalesce(max(day), '') FROM roll_calls
+        WHERE committee = '' AND house = ?"""
+    return Extent(house, *db.execute(sql, [house]).fetchone())
+
+
 def end_of_ballots(db: Db, house: str) -> str:
     """The last day with ballots, where later roll calls on the floor lack theirs. Otherwise empty."""
     sql = """SELECT day FROM roll_calls WHERE house = ? AND committee = '' AND kind = ?

@@ -87,13 +87,13 @@ def _of_like_houses(records: Records, question: Question, selections: list[Selec
     one, other = selections
     names_a_house = any(side.filters.house or side.filters.person for side in selections)
     first, second = ([house for house in side.houses if side.months_of(house)] for side in selections)
-    if names_a_house or one.houses != other.houses or first == second or not (first and second):
+    if names_a_house or one.houses_asked != other.houses_asked or first == second or not (first and second):
         return _of_spending(records, question, selections)
     shared = next((house for house in first if house in second), None)
     if not shared:
         return replace(_of_spending(records, question, selections), has_unlike_houses=True)
     narrowed = [Selection(records, replace(side.filters, house=shared)) for side in selections]
-    left_out = tuple(house for house in one.houses if house != shared and house in first + second)
+    left_out = tuple(house for house in one.houses_asked if house != shared and house in first + second)
     return replace(_of_spending(records, question, narrowed), houses_left_out=left_out)
 
 

@@ -51,6 +51,9 @@ class Ranking:
     has_only_open_months: bool = False
     basis: Basis | None = None
     median_cents: int | None = None
+    # Months of the period asked that a ranking per month leaves out, as incomplete or for having no data.
+    open_left_out: list[int] = field(default_factory=list)
+    absent_left_out: list[int] = field(default_factory=list)
     before: Total | Blank | None = None
     left_out: tuple[Gap, ...] = ()  # Their categories would pass for a rise or a fall.
     price_month: int | None = None
@@ -197,11 +200,19 @@ def _per_month(selection: Selection, question: Question, prices_of: int | None) 
         counted = Selection(selection.records, replace(selection.filters, when=rates.period()))
     found = _ranked(counted, question, figures)
     # What the whole period lacks is told too, or a reader would take the months left out for complete.
-    limits = replace(found.total.limits, gaps=limits_of(selection).gaps)
+    of_whole = limits_of(selection)
+    limits = replace(found.total.limits, gaps=of_whole.gaps)
     total = replace(found.total, limits=limits) if selection.filters.category else found.total
-    asked = replace(found.question, filters=selection.filters)
+    asked, kept = selection.period, counted.period
+    left_out = [*range(asked.first, kept.first), *range(kept.last + 1, asked.last + 1)]
     return replace(
-        found, question=asked, total=total, basis=rates.basis(), median_cents=round(members["cents"].median())
+        found,
+        question=replace(found.question, filters=selection.filters),
+        total=total,
+        basis=rates.basis(),
+        median_cents=round(members["cents"].median()),
+        open_left_out=[month for month in left_out if month in of_whole.open_months],
+        absent_left_out=[month for month in left_out if month not in selection.row_of],
     )
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bot.answers.filters import Filters
 from bot.answers.records import Records
 from bot.answers.spending import reach
+from bot.answers.spending.unplaced import Fact, Unplaced, unplaced_in
 from store.expenses import cells, seating
 from store.expenses.cells import CATEGORY_NAMES, Cells, Layer, Mask
 from store.expenses.scope import Scope
@@ -28,16 +29,35 @@ class Selection:
 
     def __init__(self, records: Records, filters: Filters, among: Collection[int] | None = None) -> None:
         self.records, self.among = records, among
-        self.houses = reach.houses_of(records, filters)
-        self.period: Period = reach.period_for(records, filters, self.houses)
+        self.houses_asked = reach.houses_of(records, filters)
+        self.period: Period = reach.period_for(records, filters, self.houses_asked)
         self._asked = replace(filters, when=self.period)
         self.company = reach.company_of(records, filters)
-        self.months = sorted({month for house in self.houses for month in self.months_of(house)})
-        self.row_of = {month: row for row, month in enumerate(self.months)}
         parties = records.people.parties.values()
         self.labels = ["", *sorted({*STATES, *parties, *map(present_name, parties)})]
         self.accounts = records.people.account_count
+        self.left_out = self._houses_that_cannot_count()
+        skipped = {unplaced.house for unplaced in self.left_out}
+        self.houses = [house for house in self.houses_asked if house not in skipped]
+        self.months = self._months_of_any(self.houses)
+        self.row_of = {month: row for row, month in enumerate(self.months)}
         self._cells: dict[Layer, list[tuple[int, Cells]]] = {}
+
+    def _houses_that_cannot_count(self) -> list[Unplaced]:
+        """Where nobody's party or state is known, a house's months would pass for months of no spending."""
+        named = {Fact.PARTY: self._asked.party, Fact.STATE: self._asked.state}
+        facts = [fact for fact, name in named.items() if name]
+        houses = [house for house in self.houses_asked if self.months_of(house)]
+        if not facts or len(houses) <= 1:
+            return []
+        seats, people = self._seating_of(self._months_of_any(houses)), self.records.people
+        found = (
+            unplaced_in(seats, house, people.are_members & people.in_house[house], fact)
+            for house in houses
+            for fact in facts
+        )
+        whole = [unplaced for unplaced in found if unplaced and unplaced.is_whole_house]
+        return [] if {unplaced.house for unplaced in whole} == set(houses) else whole
 
     @cached_property
     def filters(self) -> Filters:
@@ -49,21 +69,27 @@ class Selection:
         months = self.records.calendar(house).months
         return [month for month in months if self.period.first <= month <= self.period.last]
 
+    def _months_of_any(self, houses: list[str]) -> list[int]:
+        return sorted({month for house in houses for month in self.months_of(house)})
+
     @cached_property
     def scope(self) -> Scope:
         return reach.scope_of(self.records, self.filters, self.period)
 
     @cached_property
     def seating(self) -> Seating:
-        years = sorted({year_of(month) for month in self.months or [self.period.first]})
-        return Seating.stacked([self._seating_in(year) for year in years])
+        return self._seating_of(self.months)
 
-    def _seating_in(self, year: int) -> Seating:
+    def _seating_of(self, months: list[int]) -> Seating:
+        years = sorted({year_of(month) for month in months or [self.period.first]})
+        return Seating.stacked([self._seating_in(year, months) for year in years])
+
+    def _seating_in(self, year: int, months: list[int]) -> Seating:
         whole = self.records.home.cached(
             f"seating {year}", lambda: seating.of_year(self.records.db, year, self.labels, self.accounts)
         )
         january = month_of(year, 1)
-        return whole.rows([month - january for month in self.months if year_of(month) == year])
+        return whole.rows([month - january for month in months if year_of(month) == year])
 
     def party_key(self, name: str) -> int:
         """The same for all the names that a party has had."""

@@ -18,7 +18,6 @@ from bot.answers.spending.totals import Blank, Total, total_of
 from store.expenses import spending
 from store.facts import HOUSES
 from store.people.legislators import Legislator
-from store.text import fold
 from store.votes import results
 
 MOST_VENDORS = 3
@@ -103,22 +102,15 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
 
 def _same_name(records: Records, person: Legislator) -> list[Legislator]:
     """They may have sat there in the period, though its expenses are not loaded or the two are not linked."""
-    return [
-        other
-        for other in records.people.members
-        if other.house != person.house
-        and (other.person == person.person or fold(other.name) == fold(person.name))
-    ]
+    return [*records.people.other_accounts(person), *records.people.namesakes(person)]
 
 
 def _other_accounts(selection: Selection, person: Legislator) -> list[Legislator]:
     records, period = selection.records, selection.period
     return [
         other
-        for other in records.people.members
-        if other.person == person.person
-        and other.id != person.id
-        and any(
+        for other in records.people.other_accounts(person)
+        if any(
             period.first <= month <= period.last
             for month in spending.months_with_claims(records.db, other.id)
         )

@@ -10,8 +10,9 @@ from bot.answers.records import Records
 from bot.answers.spending.parties import PartyNotes, party_notes
 from bot.answers.spending.selection import Selection
 from bot.answers.spending.unmatched import Unmatched, unmatched_in
-from store.expenses import coverage, payees, seating
-from store.expenses.cells import CATEGORY_NAMES, Layer, Mask
+from bot.answers.spending.unplaced import Fact, Unplaced, unplaced_in
+from store.expenses import coverage, payees
+from store.expenses.cells import CATEGORY_NAMES, Layer
 from store.expenses.coverage import Lack
 from store.facts import HOUSES
 from store.months import Period
@@ -40,9 +41,7 @@ class Limits:
     # They may still receive claims, or their file stops before they could.
     open_months: list[int] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
-    # Houses with members that a figure by party or by state cannot place.
-    party_unknown_in: list[str] = field(default_factory=list)
-    state_unknown_in: list[str] = field(default_factory=list)
+    unplaced: list[Unplaced] = field(default_factory=list)
     has_undated_parties: bool = False
     parties: PartyNotes = field(default_factory=PartyNotes)  # Of the party that the filters name.
     unmatched: Unmatched | None = None
@@ -50,6 +49,16 @@ class Limits:
     @property
     def months_asked(self) -> int:
         return self.period.last - self.period.first + 1
+
+    @property
+    def houses_counted(self) -> list[str]:
+        return [house for house, months in self.months_with_data.items() if months]
+
+    @property
+    def lacks_a_house(self) -> bool:
+        """Whether some house that the question is about adds nothing, for want of data."""
+        asked = {*self.months_with_data, *(unplaced.house for unplaced in self.unplaced)}
+        return len(self.houses_counted) < len(asked)
 
 
 @dataclass(frozen=True)
@@ -105,7 +114,7 @@ def limits_of(selection: Selection, *, by_party: bool = False, by_state: bool = 
         for month in set(selection.months_of(house)).difference(records.calendar(house).complete)
     }
     by_party = by_party or bool(filters.party)
-    by_state = by_state or bool(filters.state)
+    is_split_by = {Fact.PARTY: by_party, Fact.STATE: by_state or bool(filters.state)}
     return Limits(
         period=selection.period,
         sources=provenance(records, *_sources(selection)),
@@ -113,8 +122,7 @@ def limits_of(selection: Selection, *, by_party: bool = False, by_state: bool = 
         months_with_data={house: len(selection.months_of(house)) for house in selection.houses},
         open_months=sorted(open_months),
         gaps=[*_doubts(selection), *_unpublished(selection), *_not_apart(selection)],
-        party_unknown_in=_houses_with(selection, selection.seating.is_party_unknown) if by_party else [],
-        state_unknown_in=_houses_with(selection, selection.seating.state == seating.NONE) if by_state else [],
+        unplaced=_unplaced(selection, [fact for fact, is_split in is_split_by.items() if is_split]),
         has_undated_parties=by_party and bool((selection.seating.is_party_undated & selection.chosen).any()),
         parties=party_notes([selection]),
         unmatched=unmatched_in(selection),
@@ -168,9 +176,12 @@ def _not_apart(selection: Selection) -> list[Gap]:
     ]
 
 
-def _houses_with(selection: Selection, is_unknown: Mask) -> list[str]:
+def _unplaced(selection: Selection, facts: list[Fact]) -> list[Unplaced]:
     people = selection.records.people
-    unplaced = (is_unknown & selection.seating.has_claims).any(axis=0) & people.are_members
-    if selection.filters.person:
-        unplaced &= selection.chosen.any(axis=0)
-    return [house for house in selection.houses if (unplaced & people.in_house[house]).any()]
+    members = selection.chosen.any(axis=0) if selection.filters.person else people.are_members
+    found = (
+        unplaced_in(selection.seating, house, members & people.in_house[house], fact)
+        for fact in facts
+        for house in selection.houses
+    )
+    return [*selection.left_out, *filter(None, found)]

@@ -12,7 +12,7 @@ from store.people.terms import month_of_day, span_of_month
 from store.sources import SOURCES
 from store.sources.base import Kind
 from store.votes import roll_calls
-from store.votes.roll_calls import Window
+from store.votes.roll_calls import Extent, Window
 
 SOURCE_OF = {source.house: name for name, source in SOURCES.items() if source.kind is Kind.VOTES}
 
@@ -24,6 +24,14 @@ class NoVotes(StrEnum):
     SURPRISING = "no_surprises"
 
 
+class NoSuchVotes(Unanswerable):
+    """Having no votes means little without knowing how few are loaded."""
+
+    def __init__(self, reason: StrEnum, about: Filters, loaded: Extent) -> None:
+        super().__init__(reason, about)
+        self.loaded = loaded
+
+
 @dataclass(frozen=True)
 class Origin:
     """A house's roll calls, as far as they are loaded."""
@@ -32,6 +40,7 @@ class Origin:
     source: str
     last_day: str
     ballots_end: str  # Empty unless later roll calls lack their ballots.
+    loaded: Extent
 
     @property
     def last_month(self) -> int:
@@ -47,7 +56,7 @@ class Origin:
     def refusal(self, reason: StrEnum, filters: Filters) -> Unanswerable:
         """It names the house, and the months that were looked in."""
         period = self.period(filters.when) if filters.when else None
-        return Unanswerable(reason, replace(self.naming(filters), when=period))
+        return NoSuchVotes(reason, replace(self.naming(filters), when=period), self.loaded)
 
     def window(self, when: When | None) -> Window:
         if when is None:
@@ -62,7 +71,8 @@ def _loaded(records: Records, house: str) -> Origin | None:
     def read() -> Origin | None:
         last_day = roll_calls.newest_day(records.db, house)
         ballots_end = roll_calls.end_of_ballots(records.db, house)
-        return Origin(house, SOURCE_OF[house], last_day, ballots_end) if last_day else None
+        loaded = roll_calls.extent(records.db, house)
+        return Origin(house, SOURCE_OF[house], last_day, ballots_end, loaded) if last_day else None
 
     return records.home.cached(f"votes of {house}", read)
 
@@ -77,6 +87,8 @@ def origins(records: Records, filters: Filters) -> list[Origin]:
         and (not filters.state or HOUSES[house].is_brazilian)
         and (origin := _loaded(records, house))
     ]
+    if not found and named:
+        raise NoSuchVotes(NoVotes.LOADED, filters, roll_calls.extent(records.db, named))
     if not found:
         raise Unanswerable(NoVotes.LOADED if filters.names_people else NoVotes.AT_ALL, filters)
     if filters.party:

@@ -10,7 +10,7 @@ from bot.chat.query import Query
 from bot.chat.reply import Lines, Reply, joined
 from bot.chat.request import Request
 from bot.chat.views import cases as text
-from bot.chat.views.figures import limit_lines
+from bot.chat.views.figures import limit_lines, subject
 from store.cases.cases import CaseOrder
 from store.chats import chats
 from store.months import SCORED_MONTHS
@@ -42,8 +42,9 @@ def answer(composer: Composer, question: CasesQuestion) -> CaseList:
 def view(composer: Composer, found: CaseList) -> Reply:
     say, question = composer.say, found.question
     marks = chats.marks(composer.home.chats, composer.chat.id)
+    of_whom = subject(composer, question.filters, found.limits)
     what = [
-        composer.subject(question.filters),
+        of_whom if found.cases else composer.subject(question.filters),
         say.plain(f"{question.kind}.name") if question.kind else "",
         say.plain("alerts.new") if question.only_new else "",
     ]
@@ -83,7 +84,7 @@ def _title(found: CaseList) -> str:
         return "alerts.title"
     if not limits.covered:
         return "spending.not_covered"
-    if limits.party_unknown_in or limits.state_unknown_in or found.too_old_in or found.not_scored_in:
+    if limits.unplaced or found.too_old_in or found.not_scored_in:
         return "alerts.cannot_tell"
     return "alerts.none"
 

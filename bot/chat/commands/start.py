@@ -67,7 +67,8 @@ def view(composer: Composer, found: Bench | None) -> Reply:
         else say("start.nobody", state=what),
         say("start.town", town=town.name, state=STATES[town.state]) if town else None,
         composer.page_line(found.page),
-        say("start.by_claims") if found.is_inferred else None,
+        say("start.listed", day=found.listed_on) if found.listed_on else None,
+        say("start.by_claims", month=found.inferred_until) if found.inferred_until else None,
         say("start.awaits_roster") if found.is_of_last_term else None,
         *(say("start.unplaced", house=house) for house in found.state_unknown_in),
     ]

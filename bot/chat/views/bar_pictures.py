@@ -57,7 +57,7 @@ def ranking_chart(composer: Composer, found: Ranking) -> Chart | None:
     if question.order is Order.TIME and found.page.pages > 1:
         return None
     sides = [limits, *([found.before.limits] if found.before else [])]
-    what = composer.subject(question.filters)
+    what = figures.subject(composer, question.filters, limits)
     note = sentences(
         say.plain("chart.ranking_note", heading=heading(composer, found), what=what, period=limits.covered),
         say.plain("chart.against", period=found.before.limits.period) if found.before else "",

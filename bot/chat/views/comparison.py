@@ -21,7 +21,7 @@ OFFERED = (Grouping.CATEGORY, Grouping.VENDOR, Grouping.MONTH)
 def comparison(composer: Composer, found: Comparison) -> Reply:
     say, sides = composer.say, _sides(found)
     limits = [side.total.limits for side in sides.values() if side.total]
-    houses = {frozenset(of_side.months_with_data) for of_side in limits}
+    houses = {frozenset(of_side.houses_counted) for of_side in limits if of_side.covered}
     credits = [composer.credits(source for of_side in limits for source in of_side.sources)]
     lines: Lines = [
         *(line for letter, side in sides.items() for line in _side(composer, letter, side)),
@@ -49,9 +49,9 @@ def _sides(found: Comparison) -> dict[str, Side]:
 
 def _side(composer: Composer, letter: str, side: Side) -> Lines:
     say, filters = composer.say, side.filters
-    what = composer.subject(filters)
     if not side.total:
-        return [say("compare.side", side=letter, what=what), ""]
+        return [say("compare.side", side=letter, what=composer.subject(filters)), ""]
+    what = figures.subject(composer, filters, side.total.limits)
     return [
         say("compare.side", side=letter, what=f"{what} · {say.period(side.total.limits.period)}"),
         figures.total_line(composer, side.total, filters),

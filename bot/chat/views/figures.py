@@ -1,6 +1,7 @@
 """What every answer about money shares: its total, its limits, and the way to its rows."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 
 from markupsafe import Markup
@@ -11,15 +12,26 @@ from bot.answers.spending.question import Grouping
 from bot.answers.spending.rates import Rate
 from bot.answers.spending.tallies import Group, Part
 from bot.answers.spending.totals import Blank, Gap, Limits, Total
+from bot.answers.spending.unplaced import Unplaced
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Lines, joined
 from store.expenses.coverage import Lack
 from store.facts import STATES
 from store.months import Period, year_of
+from store.sources import SOURCES
 
 MOST_GAPS = 3
 MOST_RUNS = 4
 MOST_NAMES = 5
+
+
+def subject(composer: Composer, filters: Filters, limits: Limits) -> str:
+    """What a figure is of. If only some of the houses that were meant count in it, it names them."""
+    if filters.person or filters.house or not (limits.lacks_a_house and limits.houses_counted):
+        return composer.subject(filters)
+    houses = " + ".join(map(composer.say.house, limits.houses_counted))
+    names_nothing = replace(filters, when=None) == Filters()
+    return houses if names_nothing else f"{houses} · {composer.subject(filters)}"
 
 
 def name_of(composer: Composer, grouping: Grouping, group: Group) -> str:
@@ -59,10 +71,9 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
     if isinstance(total, Total):
         return composer.say("spending.total", cents=total.cents, rows=total.rows)
     limits = total.limits
-    is_uncertain = limits.party_unknown_in or limits.state_unknown_in
     if not any(limits.months_with_data.values()):
         key = "spending.not_covered"
-    elif is_uncertain or any(_may_hide_all(gap, filters) for gap in limits.gaps):
+    elif limits.unplaced or any(_may_hide_all(gap, filters) for gap in limits.gaps):
         key = "spending.no_figure"
     elif limits.unmatched:
         key = "spending.nothing_by_name"
@@ -126,17 +137,19 @@ def gap_lines(composer: Composer, gaps: list[Gap]) -> Lines:
 def limit_lines(composer: Composer, limits: Limits) -> Lines:
     """What a reader must know before trusting the figure."""
     say = composer.say
-    unknown = {
-        "limits.party_unknown": limits.party_unknown_in,
-        "limits.state_unknown": limits.state_unknown_in,
-    }
     return [
         *gap_lines(composer, limits.gaps),
         _coverage_line(composer, limits),
-        *(say(text, houses=", ".join(map(say.house, houses))) for text, houses in unknown.items() if houses),
+        *(_unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
         say("limits.undated_parties") if limits.has_undated_parties else None,
         *party_lines(composer, limits.parties),
     ]
+
+
+def _unplaced_line(composer: Composer, unplaced: Unplaced) -> Markup:
+    extent = "nobodys" if unplaced.is_whole_house else "some"
+    of_house = SOURCES[unplaced.house].credit[composer.say.language]
+    return composer.say(f"limits.{extent}_{unplaced.unknown}", of_house=of_house, **vars(unplaced))
 
 
 def party_lines(composer: Composer, notes: PartyNotes) -> list[Markup]:

@@ -124,7 +124,8 @@ def _share(composer: Composer, own: OwnShare | None) -> Markup | None:
 def _votes(composer: Composer, found: Overview) -> Lines:
     say = composer.say
     if not (found.turnout or found.ballots):
-        return [say("profile.no_votes")]
+        none = say("profile.no_votes") if found.votes_loaded.count else None
+        return [joined(["🗳", none, composer.votes_loaded(found.votes_loaded)], " ")]
     return [
         _share(composer, found.turnout),
         say("turnout.caveat") if found.turnout else None,
@@ -146,9 +147,11 @@ def overview(composer: Composer, found: Overview) -> Reply:
         composer.credits(found.spending.total.limits.sources) if found.spending else None,
         votes.source_line(composer, [found.votes_origin]) if found.votes_origin and has_votes else None,
     ]
+    namesakes_in = dict.fromkeys(other.house for other in found.namesakes)
     lines: Lines = [
         say("profile.title", name=person.name),
         seat_line(composer, person),
+        *(say("profile.namesake", house=house) for house in namesakes_in),
         joined([say("profile.contact"), link], " ") if found.wants_contact else None,
         "",
         *_spending(composer, found),
@@ -165,5 +168,6 @@ def overview(composer: Composer, found: Overview) -> Reply:
         [composer.follow_button(person.ref)],
         [composer.button(command, person.ref) for command, is_shown in shown.items() if is_shown],
         [composer.button("profile", other.ref, label=say.house(other.house)) for other in found.other_seats],
+        [composer.button("profile", other.ref, label=composer.who(other)) for other in found.namesakes],
     ]
     return Reply(lines, buttons)

@@ -12,6 +12,7 @@ from bot.answers.spending.series import Point, Series
 from bot.answers.spending.totals import Limits
 from bot.chat.composer import Composer
 from bot.chat.reply import Chart
+from bot.chat.views import figures
 from store.months import Period, first_day, from_iso
 
 NAMED_PAYERS = 3
@@ -23,7 +24,7 @@ def caveats(composer: Composer, *of_sides: Limits) -> str:
     """What the figures lack, in the few words that a picture has room for."""
     say = composer.say
     lacking = sorted({gap.category for limits in of_sides for gap in limits.gaps})
-    is_unplaced = any(limits.party_unknown_in or limits.state_unknown_in for limits in of_sides)
+    is_unplaced = any(limits.unplaced for limits in of_sides)
     return sentences(
         say.plain("chart.gaps", categories=lacking) if lacking else "",
         say.plain("chart.open") if any(limits.open_months for limits in of_sides) else "",
@@ -79,7 +80,7 @@ def _is_at_cap(point: Point) -> bool:
 
 def _monthly_finding(composer: Composer, series: Series, cited_months: Collection[int]) -> str:
     say = composer.say
-    what = composer.subject(series.filters)
+    what = figures.subject(composer, series.filters, series.limits)
     spent = {point.month: point.cents for point in series.points if point.cents is not None}
     cited = [month for month in spent if month in cited_months]
     peak = max(cited or spent, key=spent.__getitem__)

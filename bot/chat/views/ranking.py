@@ -30,10 +30,11 @@ _WHY_UNRANKED = {
 
 def ranking(composer: Composer, found: Ranking) -> Reply:
     say, question, total = composer.say, found.question, found.total
-    what = composer.subject(question.filters)
+    what = figures.subject(composer, question.filters, total.limits)
     why_empty = "top.unrankable" if question.filters.category and total.limits.gaps else "top.empty"
     lines: Lines = [
         say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
+        _months_left_out(composer, found),
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
@@ -60,6 +61,17 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         joined([_method(composer, found), figures.footer(composer, total.limits)], " "),
     ]
     return Reply(lines, _buttons(composer, found), ranking_chart(composer, found))
+
+
+def _months_left_out(composer: Composer, found: Ranking) -> Markup | None:
+    """Why the heading's period is shorter than the one asked."""
+    reasons = {"top.months_open": found.open_left_out, "top.months_absent": found.absent_left_out}
+    parts = [
+        composer.say(key, periods=figures.spans(composer, months))
+        for key, months in reasons.items()
+        if months
+    ]
+    return composer.say("top.months_left_out", parts=joined(parts, "; ")) if parts else None
 
 
 def _unranked_line(composer: Composer, found: Ranking) -> Markup | None:

@@ -58,12 +58,9 @@ def _asked(found: Receipts) -> Query:
 
 
 def _what(composer: Composer, found: Receipts) -> str:
-    case = found.question.case
-    return (
-        composer.say.plain("receipts.of_case", case=case)
-        if case
-        else composer.subject(found.question.filters)
-    )
+    if case := found.question.case:
+        return composer.say.plain("receipts.of_case", case=case)
+    return figures.subject(composer, found.question.filters, found.total.limits)
 
 
 def _limits(composer: Composer, found: Receipts) -> Lines:

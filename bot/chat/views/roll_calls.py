@@ -123,7 +123,9 @@ def _list(composer: Composer, answer: RollCallList) -> Reply:
     )
     source = text.source_line(composer, answer.origins)
     if not answer.entries:
-        lines = [say("rollcall.none", what=_heading(composer, answer)), say("rollcall.hint"), "", source]
+        loaded = [composer.votes_loaded(origin.loaded) for origin in answer.origins]
+        none = say("rollcall.none", what=_heading(composer, answer))
+        lines = [none, *loaded, say("rollcall.hint"), "", source]
         return Reply(lines, [[follow, themes]])
     shown = [entry.roll_call for entry in answer.entries]
     bills = {entry.popular_name or entry.roll_call.title for entry in answer.entries}

@@ -27,8 +27,9 @@ def summary(composer: Composer, found: Summary | NonSpender) -> Reply:
         ]
         return Reply(about, [_personal_buttons(composer, found.person, has_votes=found.has_votes)])
     filters, total, person = found.filters, found.total, found.filters.person
+    period = total.limits.period
     lines: Lines = [
-        say("spending.title", what=composer.subject(filters), period=total.limits.period),
+        say("spending.title", what=figures.subject(composer, filters, total.limits), period=period),
         out_of_office_line(composer, person) if person else None,
         figures.total_line(composer, total, filters),
         *(say("spending.elsewhere", house=other.house) for other in found.elsewhere),
