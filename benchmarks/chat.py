@@ -32,8 +32,8 @@ def rounds(world, seed):
     people = [person for person in directory(world.home).members if person.seen_month]
     listed = cases.ranked(world.db, cases.Choice(), 500)
     companies = world.db.execute(
-        """SELECT code, name FROM vendors JOIN vendor_totals ON vendor = id WHERE NOT is_person
-        GROUP BY id ORDER BY sum(rows) DESC LIMIT 300"""
+        """SELECT code, name FROM vendors JOIN (SELECT vendor, count(*) AS n FROM spending GROUP BY vendor)
+        ON vendor = id WHERE NOT is_person ORDER BY n DESC LIMIT 300"""
     ).fetchall()
     bills = world.db.column("SELECT DISTINCT bill FROM roll_calls WHERE bill != ''") or ["PL 1/2022"]
     while True:

@@ -1,5 +1,7 @@
 """Rows that agree in some columns, found in a fraction of the time of pandas' `groupby` on several."""
 
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,6 +34,21 @@ def summed(rows: pd.DataFrame, keys: list[str], /, **ways: np.ufunc) -> pd.DataF
     starts = np.flatnonzero(np.diff(row_keys[order], prepend=-1))
     sums = {name: way.reduceat(rows[name].to_numpy()[order], starts) for name, way in ways.items()}
     return rows[keys].take(order[starts]).reset_index(drop=True).assign(**sums)
+
+
+def runs(ordered: NDArray[Any]) -> Iterator[tuple[int, slice]]:
+    """Each distinct value of a sorted array, with the slice that holds it."""
+    starts = np.flatnonzero(np.diff(ordered, prepend=-1)).tolist()
+    for start, end in pairwise([*starts, len(ordered)]):
+        yield int(ordered[start]), slice(start, end)
+
+
+def shelved(ids: NDArray[Any], shelves: int) -> Iterator[tuple[int, Integers]]:
+    """Each shelf with the places of its ids, in their order. An id's shelf is its remainder by `shelves`."""
+    shelf_of = (ids % shelves).astype(np.int16)  # NumPy sorts these in one pass.
+    order = np.argsort(shelf_of, kind="stable")
+    for shelf, run in runs(shelf_of[order]):
+        yield shelf, order[run]
 
 
 def _keys(rows: pd.DataFrame) -> Integers:

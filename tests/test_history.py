@@ -5,8 +5,9 @@ import pytest
 
 from store.database import Db
 from store.errors import Refusal
-from store.expenses import edits, packed
+from store.expenses import cells, edits, packed
 from store.expenses.adjustments import OWN_FILE
+from store.expenses.cells import Layer
 from store.expenses.diff import STORED
 from store.records.schema import MIGRATIONS, open_records
 from tests.files import CPF, alesp, camara, senado
@@ -44,8 +45,8 @@ def test_after_any_snapshots_the_current_rows_are_the_last_and_order_is_no_chang
             (row["ideDocumento"], int(row["numMes"]), int(row["vlrLiquido"]) * 100, row["txtNumero"])
             for row in rows
         )
-        assert world.db.value("SELECT sum(cents) FROM totals WHERE category = ''") == sum(
-            row["cents"] for row in world.rows()
+        assert cells.frame(world.db, Layer.BY_CATEGORY, "camara")["cents"].sum() == sum(
+            row["cents"] - row["repaid_cents"] for row in world.rows()
         )
         copy = packed.table(world.db, packed.YearFile("camara", YEAR, OWN_FILE)).to_pylist()
         assert copy == sorted(world.rows(", ".join(["id", *STORED])), key=lambda row: row["id"])

@@ -145,7 +145,7 @@ def test_rebuilding_keeps_the_cases_and_sends_nothing(watched, inflate):
     inflate()
     assert watched.pushes()
     before = watched.cases(), watched.says("/ranking")
-    watched.db.execute("DELETE FROM totals")
+    watched.db.execute("DELETE FROM cells")
     assert shell(watched, "rebuild").status == 0
     assert (watched.cases(), watched.says("/ranking"), watched.pushes()) == (*before, [])
 

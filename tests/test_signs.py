@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from bot.cli.demo.files import expense_csv
-from store.expenses import caps, coverage, derive
+from store.expenses import caps, cells, coverage, derive, payments
+from store.expenses.cells import Layer
 from store.expenses.coverage import Lack
 from store.facts import HOUSES
 from store.months import month_of
@@ -17,8 +18,15 @@ HOUSING = {"numSubCota": "40", "txtCNPJCPF": "005.303.520/0015-9", "datEmissao":
 
 
 def counted(world, category=""):
-    sql = "SELECT total(cents - repaid_cents), total(doubtful_rows) FROM totals WHERE category = ?"
-    return tuple(world.db.execute(sql, [category]).fetchone())
+    """The cents that count, and the rows that are set aside."""
+
+    def total(layer, field):
+        found = [own for _, own in cells.read(world.db, layer, HOUSES, range(2010 * 12, 2030 * 12))]
+        if category:
+            found = [own.where(own.category == cells.CATEGORY_NAMES.index(category)) for own in found]
+        return sum(getattr(own, field).sum() for own in found)
+
+    return total(Layer.BY_CATEGORY, "cents"), total(Layer.DOUBTFUL, "rows")
 
 
 def gap_months(world, reason):
@@ -83,7 +91,7 @@ def test_an_unknown_code_is_listed_for_the_operator(world):
 def test_the_house_itself_is_no_vendor(world):
     world.load("camara", camara(HOUSING | amounts("1747", "-1747")))
     assert world.db.column("SELECT vendor FROM spending") == [0]
-    assert world.db["vendor_totals"].count == 0
+    assert payments.read(world.db).empty
 
 
 @pytest.mark.parametrize(
@@ -134,7 +142,7 @@ def test_rebuilding_gives_the_tables_that_loading_gave(world, history):
     world.load("camara", expense_csv(history), camara(HOUSING | amounts("5", "-5") | {"numAno": "2026"}))
 
     def derived():
-        tables = ("adjustments", "totals", "vendor_totals", "house_totals", "gaps")
+        tables = ("adjustments", "cells", "payments", "house_totals", "gaps")
         return [sorted(world.db.execute(f"SELECT * FROM {table}")) for table in tables]
 
     before = derived()

@@ -6,14 +6,12 @@ import numpy as np
 import pandas as pd
 
 from store.database import Db, Row
-from store.expenses import cells, visits
+from store.expenses import cells, payments, visits
 from store.expenses.adjustments import Adjustment
 from store.expenses.cells import CATEGORY_NAMES, Layer
 from store.grouping import summed
 from store.months import Calendar, Period
 from store.records.loads import CHANGED_ROWS
-
-ALL_CATEGORIES = ""
 
 
 def fingerprint(db: Db, last_month: int) -> list[Row]:
@@ -49,8 +47,7 @@ class Sums:
 
     layers: dict[Layer, pd.DataFrame]
     house_totals: pd.DataFrame
-    totals: pd.DataFrame
-    vendor_totals: pd.DataFrame
+    payments: pd.DataFrame
     payees: pd.DataFrame
 
 
@@ -83,25 +80,17 @@ def sum_up(rows: pd.DataFrame) -> Sums:
     return Sums(
         layers,
         house_totals=_house_totals(rows),
-        totals=_totals(by_category),
-        vendor_totals=_vendor_totals(amounts),
+        payments=_payments(amounts),
         payees=_payees(amounts),
     )
 
 
 def rewrite(db: Db, house: str, year: int, sums: Sums) -> None:
     cells.rewrite(db, house, year, sums.layers)
-    for table, rows in (
-        ("house_totals", sums.house_totals),
-        ("totals", sums.totals),
-        ("payees", sums.payees),
-    ):
+    payments.rewrite(db, house, year, sums.payments)
+    for table, rows in (("house_totals", sums.house_totals), ("payees", sums.payees)):
         db.table(table).delete_where("house = ? AND year = ?", [house, year])
         db.append(table, rows.assign(house=house, year=year))
-    db.table("vendor_totals").delete_where(
-        "year = ? AND legislator IN (SELECT id FROM legislators WHERE house = ?)", [year, house]
-    )
-    db.append("vendor_totals", sums.vendor_totals.assign(year=year))
 
 
 def _summed(amounts: pd.DataFrame, *keys: str) -> pd.DataFrame:
@@ -119,18 +108,9 @@ def _house_totals(rows: pd.DataFrame) -> pd.DataFrame:
     return summed(sound, ["month", "code", "source"], **sums, is_doubtful=np.logical_or)
 
 
-def _totals(by_category: pd.DataFrame) -> pd.DataFrame:
-    whole = _summed(by_category, "month", "legislator").assign(category=ALL_CATEGORIES)
-    parts = by_category.sort_values("category", kind="stable")
-    totals = pd.concat([whole, parts.assign(category=_category_names(parts))]).drop(columns="largest")
-    before_repayments = totals["cents"] + totals["repaid_cents"]
-    return totals.assign(cents=before_repayments)
-
-
-def _vendor_totals(amounts: pd.DataFrame) -> pd.DataFrame:
-    sums = dict.fromkeys(["cents", "rows", "doubtful_rows"], np.add)
-    totals = summed(amounts, ["vendor", "legislator", "month"], **sums)
-    return totals[totals["vendor"] != 0].rename(columns={"cents": "net_cents"})
+def _payments(amounts: pd.DataFrame) -> pd.DataFrame:
+    sums = summed(amounts, ["vendor", "legislator", "month"], cents=np.add, rows=np.add)
+    return sums[sums["vendor"] != 0]
 
 
 def _payees(amounts: pd.DataFrame) -> pd.DataFrame:

@@ -9,8 +9,10 @@ from collections.abc import Iterator
 import pandas as pd
 
 from store.database import Db
-from store.expenses import aggregates
+from store.expenses import aggregates, cells
+from store.expenses.cells import Layer
 from store.facts import HOUSES
+from store.months import ALL_TIME, Period
 
 FEWEST_MONTHS = 6  # Office-months at the sum.
 FEWEST_OFFICES = 3
@@ -42,19 +44,22 @@ def rewrite(db: Db, house: str) -> None:
     months = aggregates.calendar(db, house).months
     for category, steps in HOUSES[house].caps.items():
         last_known = [step.cents for step in steps if step.cents][-1]
-        sums = db.frame(
-            """SELECT legislator, month, sum(cents - repaid_cents) AS cents FROM totals
-            WHERE house = ? AND category = ? AND month >= ?
-                AND legislator IN (SELECT id FROM legislators WHERE is_member)
-            GROUP BY month, legislator HAVING sum(cents - repaid_cents) >= ?""",
-            [house, category, steps[-1].month, last_known],
-        )
+        sums = _members_sums(db, house, category, Period(steps[-1].month, ALL_TIME.last))
+        sums = sums[sums["cents"] >= last_known]
         caps = dict(_apparent(sums, months)) if len(sums) >= FEWEST_MONTHS else {}
         db.table("apparent_caps").insert_all(
             {"house": house, "category": category, "month": month, "cap": cap}
             for month, cap in caps.items()
             if cap != steps[-1].cents
         )
+
+
+def _members_sums(db: Db, house: str, category: str, period: Period) -> pd.DataFrame:
+    """The `cents` of each `legislator` and `month`."""
+    sums = cells.frame(db, Layer.BY_CATEGORY, house, period)
+    members = db.column("SELECT id FROM legislators WHERE house = ? AND is_member", [house])
+    own = sums[(sums["category"] == category) & sums["legislator"].isin(members)]
+    return own.groupby(["month", "legislator"], as_index=False)[["cents"]].sum()
 
 
 def _apparent(sums: pd.DataFrame, months: tuple[int, ...]) -> Iterator[tuple[int, int]]:

@@ -5,10 +5,9 @@ a few milliseconds, so a month's sums are read whole and sifted in memory. A que
 one office reads a shelf instead: a year's cells of that one and of a few others.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import pairwise
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -18,7 +17,8 @@ from numpy.typing import NDArray
 from store.database import Db, Row, listed
 from store.facts import HOUSES
 from store.facts.house import OTHER_CATEGORY
-from store.grouping import Integers
+from store.grouping import Integers, runs, shelved
+from store.months import ALL_TIME, Period
 
 Mask: TypeAlias = NDArray[np.bool_]
 
@@ -36,7 +36,7 @@ _TYPES = {
     "largest": "<i8",
 }
 _MONTH_TYPE = "<i4"
-SHELVES = 128  # A cell's shelf is the remainder of its company's id, or its legislator's, by this.
+SHELVES = 128  # For companies, and as many for legislators.
 
 
 class Layer(StrEnum):
@@ -98,16 +98,29 @@ def read_shelf(
         shelf = _cells(blobs)
         places = np.flatnonzero(getattr(shelf, field) == key)
         own = shelf[places]
-        for month, run in _runs(np.frombuffer(month_blob, _MONTH_TYPE)[places]):
+        for month, run in runs(np.frombuffer(month_blob, _MONTH_TYPE)[places]):
             if month in wanted:
                 yield month, own[run]
 
 
-def _runs(ordered: Integers) -> Iterator[tuple[int, slice]]:
-    """Each distinct value of a sorted array, with the slice that holds it."""
-    starts = np.flatnonzero(np.diff(ordered, prepend=-1)).tolist()
-    for start, end in pairwise([*starts, len(ordered)]):
-        yield int(ordered[start]), slice(start, end)
+def frame(db: Db, layer: Layer, house: str, period: Period = ALL_TIME) -> pd.DataFrame:
+    """A house's `cents` by `legislator`, `category` and `month`. Several rows may share all three."""
+    sql = "SELECT DISTINCT month FROM cells WHERE layer = ? AND house = ? AND month BETWEEN ? AND ?"
+    months = db.column(sql, [layer, house, period.first, period.last])
+    found = list(read(db, layer, [house], months))
+
+    def joined(arrays: Iterable[Integers]) -> Integers:
+        return np.concatenate([np.empty(0, np.int64), *arrays])
+
+    categories = joined(cells.category for _, cells in found)
+    return pd.DataFrame(
+        {
+            "legislator": joined(cells.legislator for _, cells in found),
+            "category": pd.Categorical.from_codes(categories, pd.Index(CATEGORY_NAMES)),
+            "month": joined(np.full(len(cells), month) for month, cells in found),
+            "cents": joined(cells.cents for _, cells in found),
+        }
+    )
 
 
 def rewrite(db: Db, house: str, year: int, layers: dict[Layer, pd.DataFrame]) -> None:
@@ -120,7 +133,7 @@ def rewrite(db: Db, house: str, year: int, layers: dict[Layer, pd.DataFrame]) ->
         left_out = dict.fromkeys(_LEFT_OUT.get(layer, ()), b"")
         db.table("cells").insert_all(
             {"layer": layer, "house": house, "month": month, "year": year} | _blobs(whole[run]) | left_out
-            for month, run in _runs(months)
+            for month, run in runs(months)
         )
         if layer is Layer.BY_COMPANY:
             for field in get_args(ShelvedBy):
@@ -129,12 +142,10 @@ def rewrite(db: Db, house: str, year: int, layers: dict[Layer, pd.DataFrame]) ->
 
 
 def _shelves(whole: Cells, months: Integers, field: ShelvedBy) -> Iterator[Row]:
-    shelf_of = (getattr(whole, field) % SHELVES).astype(np.int16)  # NumPy sorts these in one pass.
-    order = np.argsort(shelf_of, kind="stable")
-    for shelf, run in _runs(shelf_of[order]):
-        held = months[order[run]]
+    for shelf, places in shelved(getattr(whole, field), SHELVES):
+        held = months[places]
         span = {"first_month": int(held[0]), "last_month": int(held[-1]), "month": held.tobytes()}
-        yield {"field": field, "shelf": shelf} | span | _blobs(whole[order[run]])
+        yield {"field": field, "shelf": shelf} | span | _blobs(whole[places])
 
 
 def _blobs(cells: Cells) -> Row:

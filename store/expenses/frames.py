@@ -7,12 +7,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from store.database import Db, listed
-from store.expenses import coverage, packed
+from store.expenses import cells, coverage, packed, payments
 from store.expenses.adjustments import Adjustment, category_of
-from store.expenses.aggregates import ALL_CATEGORIES, calendar
+from store.expenses.aggregates import calendar
+from store.expenses.cells import Layer
 from store.facts import HOUSES
 from store.fetch.tax_ids import ROOT_LENGTH
-from store.months import Period
+from store.months import ALL_TIME, Period
 from store.registers import prices
 
 WIDESPREAD_DOUBT = 0.1  # Of the offices with rows in a category's month.
@@ -46,11 +47,8 @@ def expenses(db: Db, house: str, period: Period) -> pd.DataFrame:
 
 def bills_elsewhere(db: Db, house: str, other: str, period: Period) -> pd.DataFrame:
     """Another house's current rows at the companies and people that this house paid too."""
-    paid = db.column(
-        f"""SELECT DISTINCT vendor FROM vendor_totals
-        WHERE month BETWEEN :first AND :last AND +legislator IN ({_MEMBERS})""",
-        {"house": house} | vars(period),
-    )
+    own = payments.read(db, period, house)
+    paid = own.loc[own["legislator"].isin(db.column(_MEMBERS, {"house": house})), "vendor"].unique().tolist()
     rows = _in_published_order(db, _counted(db, other, period, paid))
     rows = _net_of_repayments(rows).drop(columns="repaid_cents")
     base = min(period.last, calendar(db, house).newest)
@@ -155,16 +153,19 @@ def _net_of_repayments(rows: pd.DataFrame) -> pd.DataFrame:
 
 def vendors(db: Db, house: str, period: Period) -> pd.DataFrame:
     """By id, the vendors that any house had paid by the period's end. A company's `code` is its CNPJ."""
+    paid = payments.read(db, Period(ALL_TIME.first, period.last))
+    own_offices = db.column("SELECT id FROM legislators WHERE house = ?", [house])
+    by_others = paid[(paid["month"] >= period.first) & ~paid["legislator"].isin(own_offices)]
     table = db.frame(
-        """SELECT id, code, is_person, is_valid, name, first_month, elsewhere FROM vendors JOIN (
-            SELECT vendor, min(month) AS first_month, count(DISTINCT legislator) FILTER (
-                WHERE month >= :first AND legislator NOT IN (SELECT id FROM legislators WHERE house = :house)
-            ) AS elsewhere
-            FROM vendor_totals WHERE month <= :last GROUP BY vendor) ON vendor = id
-        ORDER BY iif(is_person, name, code)""",
-        {"house": house, "first": period.first, "last": period.last},
+        "SELECT id, code, is_person, is_valid, name FROM vendors ORDER BY iif(is_person, name, code)"
     )
     table = table.astype({"code": str, "name": str, "is_person": bool, "is_valid": bool}).set_index("id")
+    first_months = paid.groupby("vendor")["month"].min()
+    table = table[table.index.isin(first_months.index)]
+    table = table.assign(
+        first_month=first_months.reindex(table.index).astype(int),
+        elsewhere=by_others.groupby("vendor")["legislator"].nunique().reindex(table.index, fill_value=0),
+    )
     companies = table["code"].where(table["is_person"], table["code"].str.slice(0, ROOT_LENGTH))
     roots, _ = pd.factorize(companies)
     names = companies.map(_names_then(db, house, period)).fillna(table["name"]).astype(str)
@@ -184,8 +185,9 @@ def members(db: Db, house: str) -> pd.DataFrame:
 
 
 def spenders(db: Db, house: str, period: Period) -> list[int]:
-    sql = "SELECT DISTINCT legislator FROM totals WHERE house = ? AND category = ? AND month BETWEEN ? AND ?"
-    return db.column(sql, [house, ALL_CATEGORIES, period.first, period.last])
+    """The accounts with any rows, be they only doubtful ones."""
+    layers = [cells.frame(db, layer, house, period) for layer in (Layer.BY_CATEGORY, Layer.DOUBTFUL)]
+    return pd.concat(layers)["legislator"].unique().tolist()
 
 
 def seats(db: Db, house: str, period: Period) -> pd.DataFrame:
@@ -197,20 +199,29 @@ def seats(db: Db, house: str, period: Period) -> pd.DataFrame:
 
 def gaps(db: Db, house: str) -> pd.DataFrame:
     """The categories' months that the house as a whole lacks. A doubt about a few offices is not one."""
-    sql = "SELECT avg(doubtful_rows > 0) FROM totals WHERE house = ? AND category = ? AND month = ?"
     lacking = {
         (gap.category, gap.month)
         for gap in coverage.gaps(db, house)
-        if gap.reason != coverage.Lack.DOUBTFUL
-        or (db.value(sql, [house, gap.category, gap.month]) or 0) >= WIDESPREAD_DOUBT
+        if gap.reason != coverage.Lack.DOUBTFUL or _share_in_doubt(db, house, gap) >= WIDESPREAD_DOUBT
     }
     return pd.DataFrame(sorted(lacking), columns=["category", "month"]).astype(
         {"category": str, "month": int}
     )
 
 
+def _share_in_doubt(db: Db, house: str, gap: coverage.Gap) -> float:
+    """Of the offices with rows in the gap's category and month."""
+
+    def offices(layer: Layer) -> set[int]:
+        category = cells.CATEGORY_NAMES.index(gap.category)
+        found = cells.read(db, layer, [house], [gap.month])
+        return {office for _, own in found for office in own.legislator[own.category == category].tolist()}
+
+    in_doubt = offices(Layer.DOUBTFUL)
+    return len(in_doubt) / max(len(in_doubt | offices(Layer.BY_CATEGORY)), 1)
+
+
 def doubts(db: Db, house: str) -> pd.DataFrame:
     """The offices' months in which a category's rows are set aside."""
-    sql = """SELECT legislator, category, month FROM totals
-        WHERE house = ? AND category != ? AND doubtful_rows > 0"""
-    return db.frame(sql, [house, ALL_CATEGORIES]).astype({"legislator": int, "category": str, "month": int})
+    found = cells.frame(db, Layer.DOUBTFUL, house).drop(columns="cents")
+    return found.drop_duplicates(ignore_index=True).astype({"category": str})

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from store.database import Db, Row, listed
-from store.expenses import edits
+from store.database import Db, Row, listed, tuples
+from store.expenses import edits, payments
 from store.expenses.edits import Edit
 from store.expenses.scope import Scope
 from store.months import Period
@@ -67,12 +67,16 @@ def _where(scope: Scope) -> str:
 
 
 def rows(db: Db, scope: Scope, *, with_doubtful: bool = False) -> Iterator[pa.Table]:
-    # A vendor has no index of its own, so its totals say where to look.
-    paid_in = f"(legislator, month) IN (SELECT legislator, month FROM vendor_totals WHERE {scope.of_vendors})"
+    params = scope.params | {"with_doubtful": with_doubtful}
+    paid_in = "1"
+    if scope.vendors:  # A vendor has no index of its own, so its payments say where to look.
+        paid = payments.read(db, scope.period, vendors=scope.vendors)
+        paid_in = _IN_OFFICE_MONTHS
+        params["office_months"] = listed(tuples(paid[["legislator", "month"]]))
     return db.batches(
-        f"""{_ROWS} WHERE removed_in IS NULL AND {_where(scope)} AND {paid_in if scope.vendors else "1"}
+        f"""{_ROWS} WHERE removed_in IS NULL AND {_where(scope)} AND {paid_in}
         AND (:with_doubtful OR NOT is_doubtful) ORDER BY legislator, month, id""",
-        scope.params | {"with_doubtful": with_doubtful},
+        params,
     )
 
 

@@ -5,8 +5,9 @@ from collections.abc import Collection
 from math import inf
 
 from store.database import Db, listed
+from store.expenses import payments
 from store.expenses.aggregates import calendar
-from store.months import DAY, FILING_MONTHS
+from store.months import ALL_TIME, DAY, FILING_MONTHS, Period
 from store.records import ticks
 
 CURRENT_MONTHS = FILING_MONTHS  # Until then, the vendor's next bill may still be on its way.
@@ -20,17 +21,15 @@ def new_bills_after(db: Db, now: float) -> int:
 
 def current(db: Db, house: str, codes: Collection[str]) -> dict[str, set[int]]:
     """By vendor's code, the offices that paid it lately, or whose bills from it have just been published."""
-    rows = db.execute(
-        """WITH asked AS (SELECT id, code FROM vendors WHERE code IN (SELECT value FROM json_each(?)))
-        SELECT code, legislator FROM asked JOIN vendor_totals ON vendor = id WHERE month >= ?
-        UNION SELECT code, legislator FROM arrivals JOIN asked ON vendor = id WHERE snapshot > ?""",
-        [
-            listed(codes),
-            calendar(db, house).newest - CURRENT_MONTHS,
-            new_bills_after(db, ticks.time_of(db, ticks.head(db), inf)),
-        ],
+    sql = "SELECT id, code FROM vendors WHERE code IN (SELECT value FROM json_each(?))"
+    code_of = db.pairs(sql, [listed(codes)])
+    lately = Period(calendar(db, house).newest - CURRENT_MONTHS, ALL_TIME.last)
+    just_published = db.execute(
+        """SELECT legislator, vendor FROM arrivals
+        WHERE snapshot > ? AND vendor IN (SELECT value FROM json_each(?))""",
+        [new_bills_after(db, ticks.time_of(db, ticks.head(db), inf)), listed(code_of)],
     )
     offices = defaultdict(set)
-    for code, legislator in rows:
-        offices[code].add(legislator)
+    for legislator, vendor in [*payments.pairs(db, lately, vendors=code_of), *just_published]:
+        offices[code_of[vendor]].add(legislator)
     return offices

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from store.database import Db, listed
+from store.expenses import payments
 from store.months import ALL_TIME, Period, from_iso
 from store.people.terms import span_of_month
 from store.registers.clients import CURRENT_MONTHS
@@ -46,23 +47,16 @@ def paid_pairs(
     house: str = "",
 ) -> list[tuple[int, int]]:
     """Each legislator with each vendor that the office paid."""
-    conditions = ["vendor != 0 AND month BETWEEN :first AND :last"]
-    if house:
-        conditions.append("+legislator IN (SELECT id FROM legislators WHERE house = :house)")
-    if legislators is not None:
-        conditions.append("legislator IN (SELECT value FROM json_each(:legislators))")
+    if legislators is None:
+        return payments.pairs(db, period, house, vendors)
     if vendors is not None:
-        conditions.append("vendor IN (SELECT value FROM json_each(:vendors))")
-    # An office's vendors are quickest found among its rows, and a vendor's offices among the totals.
-    table = "vendor_totals"
-    if vendors is None and legislators is not None:
-        table = "spending"
-        conditions.append("removed_in IS NULL")
-    where = " AND ".join(conditions)
+        return [pair for pair in payments.pairs(db, period, house, vendors) if pair[0] in legislators]
+    # An office's vendors are quickest found among its rows.
     return db.execute(
-        f"SELECT legislator, vendor FROM {table} WHERE {where} GROUP BY vendor, legislator",
-        vars(period)
-        | {"house": house, "legislators": listed(legislators or ()), "vendors": listed(vendors or ())},
+        """SELECT legislator, vendor FROM spending
+        WHERE legislator IN (SELECT value FROM json_each(:legislators)) AND month BETWEEN :first AND :last
+            AND vendor != 0 AND removed_in IS NULL AND :house IN ('', house) GROUP BY vendor, legislator""",
+        vars(period) | {"house": house, "legislators": listed(legislators)},
     ).fetchall()
 
 

@@ -2,8 +2,9 @@
 
 from store.cases import cases
 from store.database import Db
+from store.expenses import payments
 from store.fetch.polling import Stores
-from store.months import SCORED_MONTHS
+from store.months import SCORED_MONTHS, Period
 from store.registers import clients, companies
 
 LEAST_NEW_CENTS = 100_000
@@ -17,15 +18,18 @@ _IS_COMPANY = "is_valid AND NOT is_person"
 def new_vendors(stores: Stores, now: float) -> list[str]:
     """Companies with no entry whose new bills add up to something: those never paid before, then by money."""
     db = stores.records
-    paid = db.column(
+    arrived = db.all(
         f"""WITH arrived AS (
             SELECT vendor, sum(cents) AS cents, sum(rows) AS rows FROM arrivals WHERE snapshot > ?
             GROUP BY vendor HAVING sum(cents) >= ?)
-        SELECT code FROM arrived JOIN vendors ON vendors.id = arrived.vendor WHERE {_IS_COMPANY}
-        ORDER BY arrived.rows < (SELECT sum(rows) FROM vendor_totals WHERE vendor = arrived.vendor),
-            cents DESC, code""",
+        SELECT vendor, code, rows FROM arrived JOIN vendors ON id = vendor WHERE {_IS_COMPANY}
+        ORDER BY cents DESC, code""",
         [clients.new_bills_after(db, now), LEAST_NEW_CENTS],
     )
+    ever_paid = payments.read(db, vendors=[new["vendor"] for new in arrived])
+    all_rows = ever_paid.groupby("vendor")["rows"].sum().to_dict()
+    arrived.sort(key=lambda new: new["rows"] < all_rows.get(new["vendor"], 0))
+    paid = [new["code"] for new in arrived]
     known = companies.known(db)
     return [cnpj for cnpj in paid if cnpj not in known and companies.is_due(stores.registry, cnpj, now)]
 
@@ -51,15 +55,11 @@ def others(stores: Stores, now: float) -> list[str]:
 
 def _best_paid(db: Db) -> list[str]:
     """The fewest companies that took the covered share of the money, in the months that are scored."""
-    return db.column(
-        f"""WITH recent AS (SELECT DISTINCT month FROM house_totals ORDER BY month DESC LIMIT ?),
-        paid AS (
-            SELECT vendor, sum(net_cents) AS cents FROM vendor_totals
-            WHERE month >= (SELECT min(month) FROM recent) GROUP BY vendor HAVING cents > 0),
-        running AS (
-            SELECT code, cents, sum(cents) OVER (ORDER BY cents DESC, code) - cents AS before,
-                sum(cents) OVER () AS total
-            FROM paid JOIN vendors ON vendors.id = vendor WHERE {_IS_COMPANY})
-        SELECT code FROM running WHERE before < ? * total ORDER BY cents DESC, code""",
-        [SCORED_MONTHS, COVERED_SHARE],
-    )
+    recent = db.column("SELECT DISTINCT month FROM house_totals ORDER BY month DESC LIMIT ?", [SCORED_MONTHS])
+    if not recent:
+        return []
+    cents = payments.read(db, Period(recent[-1], recent[0])).groupby("vendor")["cents"].sum()
+    paid = db.frame(f"SELECT id, code FROM vendors WHERE {_IS_COMPANY}").join(cents, on="id")
+    paid = paid[paid["cents"] > 0].sort_values(["cents", "code"], ascending=[False, True])
+    before = paid["cents"].cumsum() - paid["cents"]
+    return paid.loc[before < COVERED_SHARE * paid["cents"].sum(), "code"].tolist()
