@@ -306,3 +306,9 @@ def test_having_no_votes_comes_with_how_few_roll_calls_are_loaded(home):
         "/rollcall Zenóbio xadrez",
     ):
         assert "hold 2 votes of the floor (Senado), 9 Mar 2022–16 Mar 2022" in home.says(question)
+
+
+def test_a_vendors_parties_are_not_doubted_for_members_who_never_paid_it(home):
+    home.load("camara", camara(bill(2022, 3, 100), bill(2022, 3, 50, "", 2, txtCNPJCPF=OTHER_CNPJ)))
+    assert "the party of" not in home.says(f"/vendor {CNPJ}")
+    assert "the party of" in home.says(f"/vendor {OTHER_CNPJ}")

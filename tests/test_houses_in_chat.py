@@ -98,3 +98,36 @@ def test_the_status_and_the_doctor_cover_each_house(houses):
     for house, served in houses.served.items():
         assert sources[house]["total_cents"] == total(served.rows)
         assert re.search(rf"ok +{house}\b.* rows read for 2026-0[67]", findings)
+
+
+@pytest.mark.parametrize("line", ["/mapa alepe", "/parecidos {member}"])
+def test_a_house_without_named_categories_has_no_spending_profiles(houses, line):
+    answer = houses.says(line.format(member=houses.served["alepe"].rows[0].name), chat=10)
+    assert "Não desenho perfis de gasto" in answer
+
+
+@pytest.mark.parametrize("line", ["/gastos 2026", "/ranking categorias alepe", "/comparar almg x alepe"])
+def test_unnamed_categories_are_not_passed_off_as_other_spending(houses, line):
+    assert "ALEPE publica só o número de cada categoria" in houses.says(line, chat=10)
+
+
+@pytest.mark.parametrize("command", ["/gastos", "/perfil", "/alertas"])
+def test_having_no_cases_says_when_a_house_gives_little_to_examine(houses, command):
+    flagged, *rows = houses.served["alepe"].rows
+    member = next(row.name for row in rows if row.name != flagged.name)
+    assert "examino pouco" in houses.says(f"{command} {member}", chat=10)
+
+
+def test_a_states_total_names_the_only_house_that_sits_for_it(houses):
+    assert "ALMG · Minas Gerais" in houses.says("/gastos MG", chat=10)
+
+
+def test_a_ranking_offers_no_grouping_that_its_house_cannot_split(houses):
+    labels = {key.label for row in houses.ask("/ranking alepe", chat=10).keyboard for key in row}
+    assert "Partidos" in labels
+    assert not labels & {"Estados", "Categorias"}
+
+
+def test_a_chart_does_not_call_monthly_sums_bills(houses):
+    chart = houses.ask("/fornecedor Locadora Exemplo cmsp", chat=10).chart
+    assert "soma mensal típica" in chart.data["title"]

@@ -210,8 +210,8 @@ def _series(records: Records, people: list[Legislator]) -> Series | None:
             own = Selection(records, Filters(people[0], when=latest))
             return series_of(own, peers_in(own))
         house = Filters(house=people[0].house, when=latest)
-        return series_of(
-            Selection(records, house, [person.id for person in people]), Selection(records, house)
-        )
+        is_whole_house = len(people) == len(records.people.of_house(house.house))
+        peers = None if is_whole_house else Selection(records, house)
+        return series_of(Selection(records, house, [person.id for person in people]), peers)
 
     return records.home.cached(f"series {[person.id for person in people]}", read)

@@ -11,7 +11,7 @@ from analysis.spending.summaries import SpendingGroup, SpendingModel, TooEarlyFo
 from bot.answers.filters import Filters, Lacking, Unanswerable
 from bot.answers.records import Records
 from store.expenses import cells
-from store.facts import Ability, houses_with
+from store.facts import HOUSES, Ability, houses_with
 from store.months import Period
 from store.people.legislators import Legislator
 from store.records import models
@@ -24,6 +24,7 @@ MIN_SHARE = 0.005  # Of the money. The trace of a rarer category is mostly noise
 
 
 class NoProfile(StrEnum):
+    CATEGORIES = "no_named_categories"
     MODEL = "no_spending_map"
     TOO_EARLY = "too_early_for_spending"
     NOT_PLACED = "not_on_spending_map"
@@ -80,7 +81,9 @@ def _fitted(records: Records, filters: Filters) -> tuple[ProfileBasis, SpendingM
     ]
     if not houses:
         raise Unanswerable(Lacking.EXPENSES if named else Lacking.DATA, filters)
-    house = houses[0]
+    house = next((house for house in houses if HOUSES[house].names_categories), "")
+    if not house:
+        raise Unanswerable(NoProfile.CATEGORIES, Filters(house=houses[0]))
     model = model_of(records, house)
     if not model:
         is_early = models.load(records.db, house, TooEarlyForSpending)
@@ -164,7 +167,7 @@ def similar(records: Records, person: Legislator) -> Similar:
 
 def likeness(records: Records, one: Legislator, other: Legislator) -> float | None:
     """The share of colleagues who spend less like `one` than `other` does. None if either is not placed."""
-    model = model_of(records, one.house)
+    model = model_of(records, one.house) if HOUSES[one.house].names_categories else None
     if not model or one.id == other.id or not {one.id, other.id} <= set(model.factors.legislators.tolist()):
         return None
     distances = distances_from(model.factors.points(), one.id)

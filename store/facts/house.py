@@ -94,6 +94,10 @@ class House:
         """Another country's states may share their letters with Brazil's, and must not be taken for them."""
         return self.country == HOME_COUNTRY
 
+    @property
+    def names_categories(self) -> bool:
+        return Ability.CATEGORIES in self.abilities
+
     def page_of(self, portal_id: str) -> str:
         """A member's own page, where its address is known, and otherwise the house's site."""
         return self.member_page.format(id=portal_id) if self.member_page and portal_id else self.site

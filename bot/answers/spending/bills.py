@@ -14,6 +14,7 @@ from bot.answers.spending.selection import Selection
 from store.expenses import spending
 from store.expenses.cells import CATEGORY_NAMES
 from store.expenses.vendors import Vendor
+from store.facts import HOUSES, Ability
 from store.registers import prices
 
 MOST_BILLS = 1000
@@ -43,6 +44,7 @@ class Bills:
     price_month: int | None  # To whose prices the amounts were brought.
     sources: list[Provenance]
     is_sample: bool
+    are_sums: bool  # Each is a month's sum, in a house that publishes no single bills.
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,8 @@ def bills_of(selection: Selection, cited: Collection[int], since: int = 0) -> Bi
     houses = {records.people.by_id[bill.legislator].house for bill in bills}
     sources = provenance(records, *(house for house in selection.houses if house in houses))
     is_sample = len(office_months) > MOST_OFFICE_MONTHS or len(read) > MOST_BILLS
-    return Bills(company, scope.category, bills, price_month, sources, is_sample)
+    are_sums = all(Ability.GROWING in HOUSES[house].abilities for house in houses)
+    return Bills(company, scope.category, bills, price_month, sources, is_sample, are_sums)
 
 
 def _spread(items: list[Item], most: int) -> list[Item]:

@@ -51,8 +51,9 @@ class Selection:
         if not facts or len(houses) <= 1:
             return []
         seats, people = self._seating_of(self._months_of_any(houses)), self.records.people
+        has_claims = seats.has_claims & people.are_members
         found = (
-            unplaced_in(seats, house, people.are_members & people.in_house[house], fact)
+            unplaced_in(seats, house, has_claims & people.in_house[house], fact)
             for house in houses
             for fact in facts
         )

@@ -177,11 +177,13 @@ def _not_apart(selection: Selection) -> list[Gap]:
 
 
 def _unplaced(selection: Selection, facts: list[Fact]) -> list[Unplaced]:
-    people = selection.records.people
-    members = selection.chosen.any(axis=0) if selection.filters.person else people.are_members
-    found = (
-        unplaced_in(selection.seating, house, members & people.in_house[house], fact)
-        for fact in facts
-        for house in selection.houses
-    )
+    people, filters = selection.records.people, selection.filters
+    named = {Fact.PARTY: filters.party, Fact.STATE: filters.state}
+    members = selection.chosen.any(axis=0) if filters.person else people.are_members
+    found = []
+    for fact in facts:
+        # A filter has already dropped the rows that it cannot place, so any claim might have been one.
+        has_claims = members & (selection.seating.has_claims if named[fact] else selection.has_rows)
+        for house in selection.houses:
+            found.append(unplaced_in(selection.seating, house, has_claims & people.in_house[house], fact))
     return [*selection.left_out, *filter(None, found)]

@@ -22,10 +22,9 @@ class Unplaced:
     is_whole_house: bool  # It is known for no claim at all.
 
 
-def unplaced_in(seats: Seating, house: str, members: Mask, fact: Fact) -> Unplaced | None:
-    """`members` marks the accounts of the house that the question is about."""
+def unplaced_in(seats: Seating, house: str, has_claims: Mask, fact: Fact) -> Unplaced | None:
+    """`has_claims` marks the months of the house's members that the figure could count."""
     is_unknown = seats.is_party_unknown if fact is Fact.PARTY else seats.state == seating.NONE
-    has_claims = seats.has_claims & members
     lost = has_claims & is_unknown
     if not lost.any():
         return None

@@ -10,7 +10,7 @@ from bot.chat.query import Query
 from bot.chat.reply import Lines, Reply, joined
 from bot.chat.request import Request
 from bot.chat.views import cases as text
-from bot.chat.views.figures import limit_lines, subject
+from bot.chat.views.figures import limit_lines, little_to_examine_lines, subject
 from store.cases.cases import CaseOrder
 from store.chats import chats
 from store.months import SCORED_MONTHS
@@ -97,6 +97,7 @@ def _limit_lines(composer: Composer, found: CaseList) -> Lines:
     not_scored = ", ".join(map(say.house, found.not_scored_in))
     return [
         *limit_lines(composer, limits),
+        *([] if found.cases else little_to_examine_lines(composer, limits)),
         say("alerts.too_old", months=SCORED_MONTHS, houses=too_old) if too_old else None,
         say("alerts.not_scored", houses=not_scored) if not_scored else None,
     ]

@@ -32,6 +32,7 @@ def comparison(composer: Composer, found: Comparison) -> Reply:
         "",
         *_limits(composer, found),
         *figures.party_lines(composer, found.parties),
+        *(figures.unnamed_lines(composer, *limits) if found.question.grouping is Grouping.CATEGORY else []),
         say("compare.houses") if len(houses) > 1 else None,
         say("compare.spend_alike", share=found.spend_alike) if found.spend_alike is not None else None,
     ]

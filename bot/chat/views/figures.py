@@ -10,13 +10,14 @@ from bot.answers.filters import Filters
 from bot.answers.spending.parties import PartyNotes
 from bot.answers.spending.question import Grouping
 from bot.answers.spending.rates import Rate
+from bot.answers.spending.reach import loaded_houses
 from bot.answers.spending.tallies import Group, Part
 from bot.answers.spending.totals import Blank, Gap, Limits, Total
 from bot.answers.spending.unplaced import Unplaced
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Lines, joined
 from store.expenses.coverage import Lack
-from store.facts import STATES
+from store.facts import HOUSES, STATES
 from store.months import Period, year_of
 from store.sources import SOURCES
 
@@ -26,8 +27,10 @@ MOST_NAMES = 5
 
 
 def subject(composer: Composer, filters: Filters, limits: Limits) -> str:
-    """What a figure is of. If only some of the houses that were meant count in it, it names them."""
-    if filters.person or filters.house or not (limits.lacks_a_house and limits.houses_counted):
+    """What a figure is of. Where fewer houses count in it than a reader would expect, it names them."""
+    is_of_one_among_several = len(limits.houses_counted) == 1 < len(loaded_houses(composer))
+    is_narrower = is_of_one_among_several or (limits.lacks_a_house and limits.houses_counted)
+    if filters.person or filters.house or not is_narrower:
         return composer.subject(filters)
     houses = " + ".join(map(composer.say.house, limits.houses_counted))
     names_nothing = replace(filters, when=None) == Filters()
@@ -150,6 +153,21 @@ def _unplaced_line(composer: Composer, unplaced: Unplaced) -> Markup:
     extent = "nobodys" if unplaced.is_whole_house else "some"
     of_house = SOURCES[unplaced.house].credit[composer.say.language]
     return composer.say(f"limits.{extent}_{unplaced.unknown}", of_house=of_house, **vars(unplaced))
+
+
+def unnamed_lines(composer: Composer, *of_sides: Limits) -> list[Markup]:
+    """For an answer by category, where "Other" would pass for a kind of spending."""
+    return [composer.say("spending.unnamed", house=house) for house in _unnaming(of_sides)]
+
+
+def little_to_examine_lines(composer: Composer, limits: Limits) -> list[Markup]:
+    """For an answer with no cases. Most signals compare a row with others of its category."""
+    return [composer.say("spending.little_to_examine", house=house) for house in _unnaming([limits])]
+
+
+def _unnaming(of_sides: Iterable[Limits]) -> list[str]:
+    houses = dict.fromkeys(house for limits in of_sides for house in limits.houses_counted)
+    return [house for house in houses if not HOUSES[house].names_categories]
 
 
 def party_lines(composer: Composer, notes: PartyNotes) -> list[Markup]:

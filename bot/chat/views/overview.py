@@ -105,8 +105,11 @@ def _cases(composer: Composer, found: Overview) -> Markup | None:
         return None
     if spending.open_cases is None:
         return composer.say("spending.not_scored")
-    key = "profile.cases" if spending.open_cases else "profile.no_cases"
-    return composer.say(key, count=spending.open_cases, period=spending.total.limits.period)
+    limits = spending.total.limits
+    if spending.open_cases:
+        return composer.say("profile.cases", count=spending.open_cases, period=limits.period)
+    none = composer.say("profile.no_cases", period=limits.period)
+    return joined([none, *figures.little_to_examine_lines(composer, limits)], " ")
 
 
 def _share(composer: Composer, own: OwnShare | None) -> Markup | None:

@@ -116,6 +116,7 @@ def price_chart(composer: Composer, found: Bills | None, tier: Tier | None = Non
         say.plain(
             "chart.cited_bill" if cited else "chart.bills",
             name=found.company.name,
+            typical=say("chart.typical_sum" if found.are_sums else "chart.typical_bill"),
             cents=typical,
             cited=cited,
         ),

@@ -52,6 +52,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         figures.unmatched_line(composer, total.limits) if found.counts_members else None,
         *_before(composer, found),
         *figures.limit_lines(composer, replace(total.limits, parties=found.parties)),
+        *(figures.unnamed_lines(composer, total.limits) if question.grouping is Grouping.CATEGORY else []),
         say("parties.not_compared", names=", ".join(found.parties_not_compared))
         if found.parties_not_compared
         else None,
@@ -205,10 +206,11 @@ def _variants(composer: Composer, found: Ranking) -> dict[str, Question]:
 
 def _is_fixed(filters: Filters, grouping: Grouping) -> bool:
     """Whether the filters leave this grouping only one group."""
+    house = HOUSES.get(filters.person.house if filters.person else filters.house)
     fixed = {
         Grouping.PARTY: filters.party,
-        Grouping.STATE: filters.state,
-        Grouping.CATEGORY: filters.category,
+        Grouping.STATE: filters.state or (house and house.state),
+        Grouping.CATEGORY: filters.category or (house and not house.names_categories),
         Grouping.VENDOR: filters.cnpj,
     }
     return bool(fixed.get(grouping) or (filters.person and grouping.is_of_people))

@@ -11,7 +11,7 @@ from bot.chat.composer import Composer
 from bot.chat.reply import Button, Keyboard, Lines, Reply
 from bot.chat.views import figures
 from bot.chat.views.pictures import monthly_chart
-from store.facts import HOUSES, Ability
+from store.facts import HOUSES
 from store.people.legislators import Legislator, Standing
 
 MOST_CATEGORIES = 6
@@ -54,7 +54,7 @@ def summary(composer: Composer, found: Summary | NonSpender) -> Reply:
         lines += [
             *_breakdown(composer, found, total),
             "",
-            _cases(composer, found),
+            *_cases(composer, found),
         ]
     elif found.has_votes and not found.rate:
         lines.append(say("spending.has_votes"))
@@ -114,9 +114,9 @@ def _vendors(composer: Composer, found: Summary) -> Lines:
 def _categories(composer: Composer, found: Summary, total: Total) -> Lines:
     say = composer.say
     lacking = {gap.category for gap in total.limits.gaps}
-    houses = list(total.limits.months_with_data)
-    if found.categories and len(houses) == 1 and Ability.CATEGORIES not in HOUSES[houses[0]].abilities:
-        return [say("spending.unnamed", house=houses[0])]
+    unnamed = figures.unnamed_lines(composer, total.limits) if found.categories else []
+    if len(unnamed) == len(total.limits.houses_counted):
+        return [*unnamed]
     # A line for the rest must stand for two or more.
     count = MOST_CATEGORIES if len(found.categories) > MOST_CATEGORIES + 1 else len(found.categories)
     lines: Lines = []
@@ -131,13 +131,15 @@ def _categories(composer: Composer, found: Summary, total: Total) -> Lines:
         lines.append(
             figures.share_line(composer, say("spending.rest"), sum(part.cents for part in rest), total.cents)
         )
-    return lines
+    return [*lines, *unnamed]
 
 
-def _cases(composer: Composer, found: Summary) -> str:
+def _cases(composer: Composer, found: Summary) -> Lines:
     if found.open_cases is None:
-        return composer.say("spending.not_scored")
-    return composer.say("spending.cases" if found.open_cases else "spending.no_cases", count=found.open_cases)
+        return [composer.say("spending.not_scored")]
+    if found.open_cases:
+        return [composer.say("spending.cases", count=found.open_cases)]
+    return [composer.say("spending.no_cases"), *figures.little_to_examine_lines(composer, found.total.limits)]
 
 
 def _buttons(composer: Composer, found: Summary) -> Keyboard:
@@ -163,7 +165,8 @@ def _buttons(composer: Composer, found: Summary) -> Keyboard:
             [composer.button("spending", replace(filters, person=other), label=composer.who(other))]
         )
     if person:
-        others = [composer.button(command, Filters(person)) for command in ("similar", "compare", "changes")]
+        similar = ["similar"] if HOUSES[person.house].names_categories else []
+        others = [composer.button(command, Filters(person)) for command in (*similar, "compare", "changes")]
         buttons += [[*others], _personal_buttons(composer, person, has_votes=found.has_votes)]
     return buttons
 
