@@ -1,14 +1,17 @@
-"""The houses whose portals answer by member and month: importing their replies."""
+"""Importing saved replies, above all of the houses whose portals answer by member and month."""
 
 import json
 import random
 from dataclasses import replace
+from unicodedata import normalize
 
 import pytest
 
 from store.errors import Refusal
 from store.sources import SOURCES
+from tests import registers
 from tests.data import DATA
+from tests.files import camara
 from tests.houses import HousePortal, made_up_rows, replies_of, total
 from tests.world import needs_real_data
 
@@ -107,3 +110,28 @@ def test_a_bad_file_is_named_and_nothing_of_its_import_is_kept(world):
         with pytest.raises(Refusal, match=f"upload1: .*{problem}"):
             world.load("almg", january, bad)
     assert (held(world, "almg"), members(world)) == ((0, 0), [])
+
+
+def test_a_name_saved_with_its_accents_apart_keeps_ordinary_capitals(world):
+    world.load("camara", camara({"txNomeParlamentar": normalize("NFD", "DÉCIO EXEMPLO")}))
+    assert [name for name, _ in members(world)] == ["Décio Exemplo"]
+
+
+def test_a_reply_keeps_no_control_character(world):
+    world.load("registry", registers.reply(cnae_fiscal_descricao="Hotéis\0"))
+    assert "Hotéis" in (stored := world.db.value("SELECT content FROM entries"))
+    assert "u0000" not in stored
+
+
+def test_tickets_that_passed_through_a_data_frame_load_and_a_missing_field_is_named(world, tmp_path):
+    ticket = {"ano": 2026.0, "mes": 2.0, "tipoDespesa": "PASSAGEM AÉREA - SIGEPA", "codDocumento": "1"}
+    ticket |= {"dataDocumento": "2026-02-10", "nomeFornecedor": "VOEBEM"}
+    ticket |= {"valorDocumento": 90.5, "valorLiquido": 90.5}
+    file = tmp_path / "900001.json"
+    file.write_text(json.dumps([ticket]))
+    world.load("camara-tickets", file)
+    assert world.rows("cents") == [{"cents": 9050}]
+    del ticket["tipoDespesa"]
+    file.write_text(json.dumps([ticket]))
+    with pytest.raises(Refusal, match="it lacks the field 'tipoDespesa'"):
+        world.load("camara-tickets", file)

@@ -9,12 +9,7 @@ from store.text import fold
 _KEY_DIGITS = 9
 _PARTICLES = {"da", "das", "de", "do", "dos", "e"}
 _ABBREVIATIONS = {"cb", "dr", "jr", "pr", "sd", "sgt", "sr"}
-_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _INITIALS_OR_NUMERAL = re.compile(r"[BCDFGHJKLMNPQRSTVWXZ]+|II|III|IV")
-
-
-def printable(name: str) -> str:
-    return " ".join(_UNPRINTABLE.sub(" ", name).split())
 
 
 def in_ordinary_capitals(name: str) -> str:

@@ -5,9 +5,10 @@ from datetime import date
 from enum import StrEnum
 
 from store.people.careers import Career
-from store.people.names import in_ordinary_capitals, printable
+from store.people.names import in_ordinary_capitals
 from store.people.sightings import Evidence, Sighting
 from store.people.terms import ONE_DAY, legislature_of, legislature_on, month_of_day
+from store.text import printable
 
 # Within one month, the later in this list is the fresher word.
 _FRESHNESS: list[str] = [

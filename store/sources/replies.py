@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from typing import Self
-from unicodedata import normalize
 
 from store.errors import BadFile
 from store.fetch.dates import day_of
 from store.fetch.documents import parse_json
 from store.fetch.files import Content
+from store.text import printable
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Node:
     def text(self) -> str:
         if isinstance(self.value, dict | list):
             raise BadFile("the reply has an unknown layout: a list or a record stands for a text")
-        return "" if self.value is None else " ".join(normalize("NFC", str(self.value)).split())
+        return "" if self.value is None else printable(str(self.value))
 
     @property
     def number(self) -> int | None:

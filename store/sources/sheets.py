@@ -39,7 +39,7 @@ def sheet(house: str, layout: str = "", published: str = "", /, **columns: pd.Se
     """Give `account`, `name`, `month`, `code`, `tax_id`, `vendor_name`, `cents` and any of the blanks."""
     rows = pd.DataFrame({"face_cents": columns["cents"]} | _BLANKS | columns, copy=False)
     if (is_nobody := rows["account"] == "").any():
-        values.refuse(rows["name"], is_nobody, "has no id")
+        values.refuse(rows["name"], is_nobody, "tells no member, and the row has no id")
     # A ticket's number is a booking code, which opens the booking to anyone.
     tickets = [code for code, name in HOUSES[house].codes.items() if name in categories_with("tickets")]
     numbers = rows["number"].mask(rows["code"].isin(tickets), "")

@@ -22,6 +22,7 @@ PAGE_ITEMS = 100  # The most that the API gives.
 MOST_PAGES = 100
 GAP_SECONDS = 0.2  # As the Câmara's staff advise.
 ATTEMPTS = 4
+_NOT_A_PAGE = "this is not the API's list of a deputy's expenses"
 
 _DECLARED = HOUSES[HOUSE].supplement
 assert _DECLARED, "facts.toml says which code the yearly file lacks, and since when"
@@ -71,13 +72,16 @@ def read_page(text: Content) -> Page:
         for item in page.items:  # So that an unknown layout is refused here, and not halfway through a load.
             month_of_item(item)
             is_ticket(item)
-    except (KeyError, TypeError, ValueError) as error:
-        raise BadFile(f"this is not the API's list of a deputy's expenses ({error!r})") from error
+    except KeyError as error:
+        raise BadFile(f"{_NOT_A_PAGE}: it lacks the field {error}") from error
+    except (TypeError, ValueError) as error:
+        raise BadFile(f"{_NOT_A_PAGE} ({error})") from error
     return page
 
 
 def month_of_item(item: Item) -> int:
-    return month_of(int(item["ano"]), int(item["mes"]))
+    year, month = (int(str(item[name]).removesuffix(".0")) for name in ("ano", "mes"))
+    return month_of(year, month)
 
 
 def is_ticket(item: Item) -> bool:

@@ -14,7 +14,7 @@ from store.fetch.tax_ids import CNPJ_LENGTH, masked_name
 from store.registers import names
 from store.registers.companies import Company, Partner
 from store.registers.identities import Hasher, Person
-from store.text import fold
+from store.text import fold, printable
 
 LONGEST_TEXT = 200
 
@@ -36,7 +36,7 @@ class _Fields:
         value = self._reply.get(key)
         if isinstance(value, float | Decimal) and value == int(value):  # As a data frame saves a code.
             value = int(value)
-        return "" if value is None else " ".join(str(value).split())[:LONGEST_TEXT]
+        return "" if value is None else printable(str(value))[:LONGEST_TEXT]
 
     def day(self, key: str) -> str:
         """The registry has had absurd dates, which are left out. Another format is not the registry's."""
