@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, TextIO
 from bot.app.home import Home
 from bot.chat.conversation import Message, answer, warm_up
 from bot.chat.reply import Button, Reply
+from bot.wording import DEFAULT_LANGUAGE, words
+from store.chats import chats
 
 if TYPE_CHECKING:
     from bot.notify.courier import Claim
@@ -81,7 +83,9 @@ class Terminal:
     def converse(self) -> None:
         """Until the input ends."""
         if sys.stdin.isatty():
-            print("Escreva uma pergunta, um nome, /ajuda, o número de um botão, ou /sair.", file=self.out)
+            chat = chats.find(self.home.chats, chats.TERMINAL)
+            say = words(chat.language if chat and chat.language else DEFAULT_LANGUAGE)
+            print(say.plain("common.terminal"), file=self.out)
             warm_up(self.home, time.time())
         while True:
             self.deliver(time.time())

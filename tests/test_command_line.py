@@ -1,6 +1,7 @@
 """Odd portals and odd files, as an operator meets them: through the commands alone."""
 
 import gzip
+import io
 import json
 import os
 import subprocess
@@ -12,6 +13,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.cli.demo.files import expense_files
+from bot.terminal import Terminal
 from store.months import DAY
 from tests.data import ROOT
 from tests.files import alesp_portal, camara, senado
@@ -166,3 +168,13 @@ def test_an_import_that_stops_says_that_the_rest_were_not_read(world, tmp_path):
     (tmp_path / "good.csv").write_bytes(camara({}))
     done = shell(world, "import", "camara", tmp_path / "cut.zip", tmp_path / "good.csv")
     assert ("cut.zip" in done.error, "the files after it (1) were not imported" in done.error) == (True, True)
+
+
+def test_the_terminals_greeting_is_in_its_chats_language(world, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("/quit\n"))
+    monkeypatch.setattr("sys.stdin.isatty", lambda: True, raising=False)
+    monkeypatch.setattr("bot.terminal.warm_up", lambda *_: None)
+    terminal = Terminal(world.home, shown := io.StringIO())
+    terminal.ask("/settings")
+    terminal.converse()
+    assert shown.getvalue().endswith("a button's number, or /quit.\n")

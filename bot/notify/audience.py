@@ -27,20 +27,13 @@ def follow_migration(home: Home, old: int, new: int) -> None:
             chats.note_move(home.chats, old, new)
 
 
-def targets_of(people: Directory, person: Legislator) -> list[str]:
-    """The narrowest first."""
-    return list(dict.fromkeys([*person.refs, *people.targets_of(person)]))
-
-
 def person_of(composer: Composer, item: Item) -> Legislator | None:
-    ref = item.data.get("legislator", "")
-    known = composer.people.by_ref.get(ref.lower())
-    return known or next((person for person in composer.people.members if ref in person.refs), None)
+    return composer.people.by_ref.get(item.data.get("legislator", "").lower())
 
 
 def is_still_followed(composer: Composer, item: Item) -> bool:
     person = person_of(composer, item)
-    wanted = {item.data.get("target"), *(targets_of(composer.people, person) if person else ())}
+    wanted = {item.data.get("target"), *(composer.people.targets_of(person) if person else ())}
     return not wanted.isdisjoint(chats.targets(composer.home.chats, composer.chat.id))
 
 

@@ -31,21 +31,21 @@ def tour(seed: int) -> None:
             print(f"> {line}")
             terminal.ask(line)
 
-        print("Reading a made-up parliament, served on loopback. Messages are cut short here.", flush=True)
+        print("Reading a made-up parliament. Messages are cut short here.", flush=True)
         show.publish_history()
-        step("1. A citizen asks a question.", lines=4)
+        step("1. A citizen asks a question.", lines=2)
         type_in(f"how much did {show.name} spend on fuel in {show.year}?")
-        step("2. They follow the deputy, who then pays the firm of an aide.", lines=1)
+        step("2. The deputy they follow pays an aide's firm.", lines=1)
         type_in(f"follow {show.name}")
         show.publish_news()
-        terminal.lines = 5
+        terminal.lines = 4
         terminal.deliver(time.time())
-        step("3. The deputy repays that bill, and all who were told hear of it.", lines=4)
+        step("3. The bill is repaid, and the alert is corrected.", lines=4)
         show.publish_repayment()
         terminal.deliver(time.time())
-        step("4. A roll call.", lines=6)
+        step("4. A roll call.", lines=5)
         type_in(f"what was the vote on {show.latest_bill}?")
-        step("5. The weekly digest.", lines=12)
+        step("5. The weekly digest.", lines=5)
         type_in("/digest")
         if sys.stdin.isatty():
             print(f'\n━━ 6. Your turn: try "{show.name}", "who spent the most?" or "quem mais faltou?".\n')

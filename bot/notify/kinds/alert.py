@@ -6,7 +6,7 @@ from bot.answers.directory import vendor_targets
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Reply, safe_url
 from bot.chat.views import cases as case_text
-from bot.notify.audience import Audience, is_still_followed, targets_of
+from bot.notify.audience import Audience, is_still_followed
 from bot.notify.notice import PUSHES, Notice, NoticeKind, NotYet
 from store.cases import cases
 from store.cases.cases import Status, StoredCase
@@ -26,7 +26,7 @@ def _audience(audience: Audience, event: Event) -> Iterator[Item]:
     targets = [
         *person.refs,
         *(vendor_targets(home.records, vendor) if vendor else []),
-        *targets_of(audience.people, person),
+        *audience.people.targets_of(person),
     ]
     dismissers = chats.dismissers(home.chats, event.subject)
     for follower in audience.following(targets, event):

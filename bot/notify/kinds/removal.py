@@ -7,7 +7,7 @@ from bot.chat.composer import Composer
 from bot.chat.reply import Lines, Reply
 from bot.chat.views import cases as case_text
 from bot.notify import owed
-from bot.notify.audience import Audience, targets_of
+from bot.notify.audience import Audience
 from bot.notify.notice import Notice, NoticeKind, NotYet
 from bot.notify.owed import Correction
 from store.cases import events
@@ -37,7 +37,7 @@ def _item(chat: int, event: Event) -> Item:
 
 def _audience(audience: Audience, event: Event) -> Iterator[Item]:
     people = audience.people
-    targets = {target for person in people.of_house(event.house) for target in targets_of(people, person)}
+    targets = {target for person in people.of_house(event.house) for target in people.targets_of(person)}
     for follower in audience.following(targets, event):
         yield _item(follower.chat.id, event)
 

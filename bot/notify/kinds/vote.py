@@ -7,7 +7,7 @@ from bot.answers.voting.scope import origin_of_house
 from bot.chat.composer import Composer
 from bot.chat.reply import Lines, Reply, joined
 from bot.chat.views import votes as vote_text
-from bot.notify.audience import Audience, is_still_followed, person_of, targets_of
+from bot.notify.audience import Audience, is_still_followed, person_of
 from bot.notify.notice import PUSHES, Notice, NoticeKind, NotYet
 from store.cases.events import Event
 from store.chats.outbox import Item
@@ -19,7 +19,7 @@ RECAP_SECONDS = 14 * DAY
 
 def _audience(audience: Audience, event: Event) -> Iterator[Item]:
     person = audience.people.by_id[event.legislator]
-    for follower in audience.following(targets_of(audience.people, person), event):
+    for follower in audience.following(audience.people.targets_of(person), event):
         if follower.chat.pushes and follower.chat.vote_alerts:
             yield audience.item(event, follower, event.score)
 
