@@ -175,6 +175,6 @@ def test_the_terminals_greeting_is_in_its_chats_language(world, monkeypatch):
     monkeypatch.setattr("sys.stdin.isatty", lambda: True, raising=False)
     monkeypatch.setattr("bot.terminal.warm_up", lambda *_: None)
     terminal = Terminal(world.home, shown := io.StringIO())
-    terminal.ask("/settings")
+    terminal.ask("/settings language en")
     terminal.converse()
     assert shown.getvalue().endswith("a button's number, or /quit.\n")
