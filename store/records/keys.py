@@ -48,5 +48,11 @@ def hasher(db: Db) -> Callable[[str], str]:
     """The function that hashes a private person's id. With another key, everyone would be stored twice."""
     if cause := problem(db, path_of(db)):
         raise Refusal(f"{cause}; restore it from a backup")
-    key = path_of(db).read_bytes().strip()
-    return lambda text: hmac.digest(key, text.encode(), "sha256")[:_HASH_BYTES].hex()
+    keyed = hmac.new(path_of(db).read_bytes().strip(), digestmod="sha256")
+
+    def hash_of(text: str) -> str:
+        hashing = keyed.copy()  # Setting the key up again would take twice as long as the hash.
+        hashing.update(text.encode())
+        return hashing.digest()[:_HASH_BYTES].hex()
+
+    return hash_of

@@ -64,9 +64,13 @@ class Hasher:
         return Person(
             id=self._hash(bare) if _CPF.fullmatch(bare) else "",
             digits=self.label("digits", shown[1]) if shown else "",
-            name=self.label("name", " ".join(words)) if len(words) >= names.FEWEST_WORDS else "",
+            name=self.name(words),
             has_rare_name=names.is_rare(words),
         )
+
+    def name(self, words: list[str]) -> str:
+        """As `Person.name`, from `names.words_of`."""
+        return self.label("name", " ".join(words)) if len(words) >= names.FEWEST_WORDS else ""
 
     def label(self, kind: str, text: str) -> str:
         """Texts of two kinds never hash alike."""

@@ -29,6 +29,8 @@ class Face:
 
 
 class Faces:
+    """Few vendors match anyone, so they are filed under their hashes, and their faces made on a match."""
+
     def __init__(self, db: Db, hasher: Hasher, vendors: Collection[int]) -> None:
         self._db, self._hasher = db, hasher
         rows = db.execute(
@@ -40,17 +42,35 @@ class Faces:
         for vendor, code, is_person, _ in rows:
             if not is_person:
                 self.by_root[code[:ROOT_LENGTH]].append(vendor)
-        self.by_id: dict[str, list[Face]] = defaultdict(list)
-        self.by_name: dict[str, list[Face]] = defaultdict(list)
-        people = {vendor: name for vendor, _, is_person, name in rows if is_person}
+        self._people = {vendor: name for vendor, _, is_person, name in rows if is_person}
         self._impersonal: set[int] = set()  # The registry has them under a name that is no person's.
-        registered = list(self._registered(db))
-        owners = {face.vendor: face.person for face in registered if face.through is Through.OWNER}
-        for face in [*registered, *_published(db, hasher, vendors, people, owners)]:
-            if face.person.id:
-                self.by_id[face.person.id].append(face)
-            if face.person.name:
-                self.by_name[face.person.name].append(face)
+        self._in_registry: dict[int, list[Face]] = defaultdict(list)
+        self._names: dict[int, list[str]] = defaultdict(list)  # In the houses' own files, as are the CPFs.
+        self._cpfs: dict[int, list[str]] = defaultdict(list)
+        self.by_id: dict[str, list[int]] = defaultdict(list)
+        self.by_name: dict[str, list[int]] = defaultdict(list)
+        self._file_registered()
+        self._file_published(vendors)
+        self.by_id.pop("", None)
+        self.by_name.pop("", None)
+
+    def _file_registered(self) -> None:
+        for face in self._registered(self._db):
+            self._in_registry[face.vendor].append(face)
+            self.by_id[face.person.id].append(face.vendor)
+            self.by_name[face.person.name].append(face.vendor)
+
+    def _file_published(self, vendors: Collection[int]) -> None:
+        """Any firm's name may be its owner's."""
+        among, ids = "WHERE vendor IN (SELECT value FROM json_each(?))", [listed(vendors)]
+        for vendor, cpf in self._db.execute(f"SELECT vendor, id FROM owner_ids {among}", ids):
+            self._cpfs[vendor].append(cpf)
+            self.by_id[cpf].append(vendor)
+        spellings = self._db.execute(f"SELECT vendor, folded FROM vendor_names {among}", ids)
+        for vendor, name in [*spellings, *self._people.items()]:
+            if vendor in self._people or names.may_be_a_persons(name):
+                self._names[vendor].append(name)
+                self.by_name[self._hasher.name(names.words_of(name))].append(vendor)
 
     def _registered(self, db: Db) -> Iterator[Face]:
         """Owners and partners are the whole company's, so its newest entry speaks for every branch."""
@@ -71,10 +91,21 @@ class Faces:
                     )
 
     def matching(self, person: Person) -> list[tuple[Face, Match]]:
-        alike = dict.fromkeys([*self.by_id.get(person.id, ()), *self.by_name.get(person.name, ())])
+        vendors = dict.fromkeys([*self.by_id.get(person.id, ()), *self.by_name.get(person.name, ())])
+        faces = dict.fromkeys(
+            face for vendor in vendors for face in (*self._in_registry[vendor], *self._published(vendor))
+        )
         return [
-            (face, match) for face in alike if (match := face.person.match(person)) and self._is_sound(face)
+            (face, match) for face in faces if (match := face.person.match(person)) and self._is_sound(face)
         ]
+
+    def _published(self, vendor: int) -> Iterator[Face]:
+        through = Through.VENDOR if vendor in self._people else Through.OWNER
+        owners = [face.person.id for face in self._in_registry[vendor] if face.through is Through.OWNER]
+        for person in map(self._hasher.person, self._names[vendor]):
+            # With the owner's CPF beside it, the name cannot be taken for a namesake's.
+            for cpf in self._cpfs[vendor] or owners or [person.id]:
+                yield Face(vendor, replace(person, id=cpf), through)
 
     def _is_sound(self, face: Face) -> bool:
         """Whether a name on a firm's invoices can be taken for its owner's."""
@@ -88,21 +119,3 @@ class Faces:
             cents for name, cents in paid.items() if self._hasher.person(name).name == face.person.name
         )
         return bool(under_name >= LEAST_SHARE_UNDER_NAME * sum(paid.values()))
-
-
-def _published(
-    db: Db, hasher: Hasher, vendors: Collection[int], people: dict[int, str], owners: dict[int, Person]
-) -> Iterator[Face]:
-    """The people whose names and CPFs are in the houses' own files. Any firm's name may be its owner's."""
-    among = "WHERE vendor IN (SELECT value FROM json_each(?))"
-    cpfs = defaultdict(list)
-    for vendor, cpf in db.execute(f"SELECT vendor, id FROM owner_ids {among}", [listed(vendors)]):
-        cpfs[vendor].append(cpf)
-    spellings = db.execute(f"SELECT DISTINCT vendor, folded FROM vendor_names {among}", [listed(vendors)])
-    for vendor, name in [*spellings, *people.items()]:
-        if vendor in people or names.may_be_a_persons(name):
-            person = hasher.person(name)
-            through = Through.VENDOR if vendor in people else Through.OWNER
-            # With the owner's CPF beside it, the name cannot be taken for a namesake's.
-            for cpf in cpfs.get(vendor) or [owners.get(vendor, person).id]:
-                yield Face(vendor, replace(person, id=cpf), through)
