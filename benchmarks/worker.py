@@ -1,9 +1,7 @@
 """The worker's job in a process that needs no supervisor."""
 
-import time
+import logging
 
-from bot.app.home import Home
-from bot.app.settings import load_settings
-from bot.service.worker import work
+from bot.service.worker import open_home, work
 
-work(Home(load_settings()), time.time())
+work(open_home(logging.WARNING))

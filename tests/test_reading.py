@@ -9,7 +9,7 @@ from validate_docbr import CNPJ as CnpjOracle
 from validate_docbr import CPF as CpfOracle
 
 from store.errors import BadFile, Refusal
-from store.fetch import amounts, dates, files, tax_ids
+from store.fetch import amounts, dates, files, tax_ids, zips
 from store.months import month_of
 from store.registers import prices
 from store.sources.camara import expenses as camara_reader
@@ -31,8 +31,8 @@ def read(content):
     return camara_reader.read(files.File.unpacked(io.BytesIO(content), "").text).rows.reset_index(drop=True)
 
 
-def zipped(content, name="Ano-2022.csv"):
-    with zipfile.ZipFile(archive := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as folder:
+def zipped(content, name="Ano-2022.csv", method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(archive := io.BytesIO(), "w", method) as folder:
         folder.writestr(name, content)
     return archive.getvalue()
 
@@ -100,6 +100,18 @@ def test_a_bad_file_is_refused_by_its_cause_and_loses_nothing(world, content, ca
     with pytest.raises(Refusal, match=cause):
         world.load("camara", content)
     assert world.rows("cents") == [{"cents": 123450}]
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_STORED, zipfile.ZIP_BZIP2])
+def test_a_zip_of_many_chunks_unpacks_whole_and_a_changed_byte_is_refused(monkeypatch, method):
+    monkeypatch.setattr(zips, "_CHUNK_BYTES", 500)
+    noise = random.Random(1).randbytes(3000)  # It cannot be compressed, so only the checksum guards it.
+    content = b"0" * 20_000 + noise + b"1" * 20_000
+    assert files.File.unpacked(io.BytesIO(zipped(content, method=method)), "").content[:] == content
+    if method != zipfile.ZIP_BZIP2:
+        archive = zipped(noise, method=method).replace(noise[1000:1004], b"oops")
+        with pytest.raises(BadFile, match="corrupt"):
+            files.File.unpacked(io.BytesIO(archive), "")
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_refused(monkeypatch):

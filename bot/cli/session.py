@@ -1,6 +1,5 @@
 """What the commands share: the settings, opening the home, and showing progress."""
 
-import gc
 import logging
 import sys
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from bot.app.logs import start_logging
+from bot.app.startup import loading_libraries
 from store.errors import Refusal
 
 if TYPE_CHECKING:
@@ -34,13 +34,10 @@ class Access(Enum):
 
 
 def read_settings(log_level: int = logging.WARNING) -> "Settings":
-    # Collecting garbage while the libraries load would take a tenth of a short command's time.
-    gc.disable()
-    from bot.app.databases import check_sqlite
-    from bot.app.settings import load_settings
+    with loading_libraries():
+        from bot.app.databases import check_sqlite
+        from bot.app.settings import load_settings
 
-    gc.freeze()
-    gc.enable()
     settings = load_settings()
     start_logging(settings.telegram_token, log_level)
     check_sqlite()

@@ -6,19 +6,33 @@ import sqlite3
 import sys
 import threading
 import time
+from typing import TYPE_CHECKING
 
-from bot.app.home import Home
 from bot.app.logs import start_logging
-from bot.app.settings import load_settings
-from bot.pipeline import cycle
+from bot.app.startup import loading_libraries
 from store.errors import Refusal
+
+if TYPE_CHECKING:
+    from bot.app.home import Home
 
 NICENESS = 10  # Chats come first.
 
 logger = logging.getLogger("bot.worker")
 
 
-def work(home: Home, now: float | None = None) -> None:
+def open_home(log_level: int = logging.INFO) -> "Home":
+    with loading_libraries():
+        from bot.app.home import Home
+        from bot.app.settings import load_settings
+
+    settings = load_settings(os.environ)
+    start_logging(settings.telegram_token, log_level)
+    return Home(settings)
+
+
+def work(home: "Home", now: float | None = None) -> None:
+    from bot.pipeline import cycle
+
     with home.writer_lock():
         # The wait for the lock may have been long, so the clock is read after it.
         for progress in cycle.run(home, now or time.time()):
@@ -34,12 +48,10 @@ def _end_with_parent() -> None:
 
 def main() -> None:
     """The cause of a failure goes to standard output, where the supervisor reads it."""
-    settings = load_settings(os.environ)
-    start_logging(settings.telegram_token)
     os.nice(NICENESS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        work(Home(settings))
+        work(open_home())
     except (Refusal, OSError, sqlite3.Error) as error:
         print(error)
         sys.exit(1)

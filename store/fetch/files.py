@@ -16,13 +16,15 @@ from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Self, TypeAlias
 
 from charset_normalizer import from_bytes
+from isal import isal_zlib
 
 from store.errors import BadFile, NoRows
+from store.fetch import zips
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 1024 * MEGABYTE  # Downloaded or unpacked. The largest real file is about 170 MB.
@@ -34,12 +36,12 @@ Member: TypeAlias = IO[bytes] | gzip.GzipFile
 _ZIP = b"PK"
 _GZIP = b"\x1f\x8b"
 _XZ = b"\xfd7zXZ"
-_ZIP_HEADER = struct.Struct("<26xHH")  # It ends with the lengths of the two fields before a member's data.
 _HTML = re.compile(rb"\s*<(?:!doctype html|html|head|body)", re.IGNORECASE)
 _ARCHIVE_ERRORS = (
     zipfile.BadZipFile,
     gzip.BadGzipFile,
     zlib.error,
+    isal_zlib.error,
     lzma.LZMAError,
     struct.error,
     EOFError,
@@ -69,8 +71,7 @@ class File:
         digest = hashlib.sha256()
         with tempfile.TemporaryFile(dir=scratch) as copy:
             with reading_archive():
-                inner = _opened(stream)
-                while chunk := inner.read(MEGABYTE):
+                for chunk in _unpacked_chunks(stream):
                     digest.update(chunk)
                     copy.write(chunk if copy.tell() else chunk.removeprefix(BOM_UTF8))
                     check_size(copy.tell(), "the unpacked file")
@@ -131,20 +132,17 @@ def digest_of(stream: IO[bytes]) -> str:
 def packed_digest_of(stream: IO[bytes]) -> str:
     """A hash of the one file in a zip as it is compressed, or "" for anything else.
 
-    It takes a twentieth of the time of unpacking, and leaves out the dates, which change with each export.
+    It takes a tenth of the time of unpacking, and leaves out the dates, which change with each export.
     """
     members = _members(stream)
     if len(members) != 1:
         return ""
     [member] = members
-    with reading_archive():
-        stream.seek(member.header_offset)
-        name_length, extra_length = _ZIP_HEADER.unpack(stream.read(_ZIP_HEADER.size))
-    stream.seek(name_length + extra_length, io.SEEK_CUR)
     check_size(member.compress_size, "the zipped file")
     digest = hashlib.sha256()
-    for done in range(0, member.compress_size, MEGABYTE):
-        digest.update(stream.read(min(MEGABYTE, member.compress_size - done)))
+    with reading_archive():
+        for chunk in zips.compressed(stream, member):
+            digest.update(chunk)
     return digest.hexdigest()
 
 
@@ -186,6 +184,15 @@ def to_utf8(content: Content) -> Content:
     if match.encoding == "utf_8":
         return content[len(BOM_UTF8) :] if match.bom else content
     return content[:].decode(match.encoding, errors="replace").encode()
+
+
+def _unpacked_chunks(stream: IO[bytes]) -> Iterator[bytes]:
+    inner = _opened(stream)  # It refuses a zip that is too large, locked or misshapen.
+    if isinstance(inner, zipfile.ZipExtFile):
+        [member] = _members(stream)
+        if member.compress_type == zipfile.ZIP_DEFLATED:
+            return zips.inflated(stream, member)
+    return iter(partial(inner.read, MEGABYTE), b"")
 
 
 def _opened(stream: IO[bytes]) -> Member:
