@@ -8,6 +8,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum, auto
 
+import msgspec
+
 
 class Level(IntEnum):
     """How far a case's news goes."""
@@ -26,9 +28,11 @@ class Support(StrEnum):
     REFUTED = auto()  # No longer found, since its facts changed.
 
 
-@dataclass(frozen=True)
-class Bill:
-    """What the portal says of one row. Nothing derived is here, so no rebuild can change it."""
+class Bill(msgspec.Struct, frozen=True):
+    """What the portal says of one row. Nothing derived is here, so no rebuild can change it.
+
+    Each scoring makes and compares tens of thousands, which a dataclass would do far more slowly.
+    """
 
     row: int
     year: int  # Of its file.
@@ -201,7 +205,8 @@ def _changes(last: Revision, bills: Mapping[int, Bill]) -> tuple[Change, ...]:
     return tuple(
         Change(kind, before, after)
         for before in last.bills
-        if (after := bills.get(before.row)) and (kind := _change(before, after, last.is_running_sum))
+        if (after := bills.get(before.row, before)) != before
+        and (kind := _change(before, after, last.is_running_sum))
     )
 
 

@@ -8,6 +8,8 @@ import json
 import sqlite3
 from dataclasses import dataclass, replace
 
+import msgspec
+
 from analysis.lifecycle import Bill, Level, Revision
 from bot.app.home import Home
 from bot.pipeline.revisions import decode, encode
@@ -115,11 +117,11 @@ def _relocated(db: Db, revision: Revision, legislator: int) -> dict[int, Bill]:
         twin = max(free, key=lambda row: _likeness(bill, row), default=None)
         if twin and _likeness(bill, twin) >= LEAST_LIKENESS:
             taken.add(twin.id)
-            bills[bill.row] = replace(
+            bills[bill.row] = msgspec.structs.replace(
                 bill, row=twin.id, vendor=twin.vendor if twin.is_private else bill.vendor
             )
         else:
-            bills[bill.row] = replace(bill, row=-abs(bill.row))
+            bills[bill.row] = msgspec.structs.replace(bill, row=-abs(bill.row))
     return bills
 
 
