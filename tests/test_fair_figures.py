@@ -312,3 +312,17 @@ def test_a_vendors_parties_are_not_doubted_for_members_who_never_paid_it(home):
     home.load("camara", camara(bill(2022, 3, 100), bill(2022, 3, 50, "", 2, txtCNPJCPF=OTHER_CNPJ)))
     assert "the party of" not in home.says(f"/vendor {CNPJ}")
     assert "the party of" in home.says(f"/vendor {OTHER_CNPJ}")
+
+
+def test_a_house_that_was_not_analysed_is_never_said_to_have_no_cases(watched):
+    watched.db.execute("DELETE FROM cases")
+    watched.load("senado", senado(*claims("RITA VETUSTA")))
+    assert "not yet been analysed" in watched.says("/spending 2022")
+    assert "flagged no cases" in watched.says("/spending camara 2022")
+    for house in ("camara", "senado"):
+        watched.ask(f"/follow {house}")
+    assert "No new cases" not in watched.says("/digest")
+
+
+def test_houses_with_no_data_in_a_period_are_named_without_a_count(years):
+    assert "No data in this period: Senado." in years.says("/spending 01/2017")

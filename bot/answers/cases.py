@@ -82,9 +82,14 @@ def is_scored(records: Records, houses: Collection[str]) -> bool:
     return any(scorings.last(records.db, house).tick for house in houses)
 
 
+def are_all_scored(records: Records, houses: Collection[str]) -> bool:
+    return all(is_scored(records, [house]) for house in houses)
+
+
 def count_cases(records: Records, houses: list[str], scope: Scope) -> int | None:
-    """None until these houses have been analysed."""
-    return cases.count(records.db, cases.Choice(scope)) if is_scored(records, houses) else None
+    """None in place of a zero, until all these houses have been analysed."""
+    count = cases.count(records.db, cases.Choice(scope))
+    return count if count or are_all_scored(records, houses) else None
 
 
 def last_week(records: Records) -> Ticks:

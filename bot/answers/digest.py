@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bot.answers.cases import announced, is_scored
+from bot.answers.cases import announced, are_all_scored
 from bot.answers.filters import Filters
 from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
@@ -134,7 +134,7 @@ def news(records: Records, question: DigestQuestion) -> News:
         began_at=ticks.time_of(db, span.after, records.now),
         cases=list(filter(_still_holds, raised)),
         withdrawn_count=len([case for case in raised if case.status is Status.WITHDRAWN]),
-        is_scored=not houses or is_scored(records, houses),
+        is_scored=are_all_scored(records, houses),
         cents=sum(arrival.cents for arrival in arrived),
         rows=sum(arrival.rows for arrival in arrived),
         spenders=[

@@ -92,7 +92,7 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
         cents_of_no_vendor=total.cents - int(by_vendor.sum())
         if isinstance(total, Total) and len(by_vendor)
         else 0,
-        open_cases=count_cases(records, selection.houses, selection.scope),
+        open_cases=count_cases(records, total.limits.houses_counted or selection.houses, selection.scope),
         has_votes=has_votes,
         series=series_of(selection, peers),
         elsewhere=elsewhere,

@@ -186,6 +186,9 @@ def _coverage_line(composer: Composer, limits: Limits) -> Markup | None:
         return None
     if len(set(counts.values())) == 1:
         return say("limits.coverage", covered=max(counts.values()), asked=asked)
+    if set(counts.values()) == {0, asked}:
+        absent = [say.house(house) for house, count in counts.items() if not count]
+        return say("limits.houses_absent", houses=", ".join(absent))
     houses = [f"{say.house(house)} {count}" for house, count in counts.items()]
     return say("limits.coverage_by_house", houses=", ".join(houses), asked=asked)
 
