@@ -37,9 +37,9 @@ class Bench:
 def bench(records: Records, question: BenchQuestion) -> Bench:
     filters = question.filters
     everyone = records.people.where(party=filters.party, state=filters.state)
-    houses = [house for house in HOUSES if _in_office(everyone, house) and _serves(house, question.town)]
+    houses = [house for house in HOUSES if in_office(everyone, house) and _serves(house, question.town)]
     house = filters.house or next(iter(houses), "")
-    members = sorted(_in_office(everyone, house), key=lambda person: fold(person.name))
+    members = sorted(in_office(everyone, house), key=lambda person: fold(person.name))
     page = Page.nearest(question.page, PER_PAGE, len(members))
     unplaced = {person.house for person in records.people.members if person.is_sitting and not person.state}
     unplaced = unplaced if filters.state else set()
@@ -61,7 +61,7 @@ def _serves(house: str, town: Town | None) -> bool:
     return not town or HOUSES[house].town in ("", town.name)
 
 
-def _in_office(people: list[Legislator], house: str) -> list[Legislator]:
+def in_office(people: list[Legislator], house: str) -> list[Legislator]:
     own = [person for person in people if person.house == house]
     sitting = [person for person in own if person.is_sitting]
     return sitting or [person for person in own if person.standing is Standing.TERM_ENDED]

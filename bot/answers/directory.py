@@ -12,6 +12,7 @@ from store.expenses import aggregates, payees, seating
 from store.expenses.cells import Mask
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, STATES
+from store.facts.states import REGION_OF, is_within
 from store.months import Calendar
 from store.people import legislators
 from store.people.legislators import Legislator
@@ -91,12 +92,21 @@ class Directory:
         return [
             person
             for person in self.members
-            if house in ("", person.house) and party in ("", person.party) and state in ("", _state(person))
+            if house in ("", person.house)
+            and party in ("", person.party)
+            and is_within(_state(person), state)
         ]
 
     def targets_of(self, person: Legislator) -> list[str]:
         """All that a follower of this person may be following, the narrowest first."""
-        return [*person.refs, f"party:{person.party}", f"state:{_state(person)}", f"house:{person.house}"]
+        state = _state(person)
+        places = [state, REGION_OF[state]] if state in REGION_OF else [state]
+        return [
+            *person.refs,
+            f"party:{person.party}",
+            *(f"state:{place}" for place in places),
+            f"house:{person.house}",
+        ]
 
     def followed(self, targets: Iterable[str]) -> list[Legislator]:
         wanted = set(targets)

@@ -45,7 +45,7 @@ class Filters:
     person: Legislator | None = None
     house: str = ""
     party: str = ""
-    state: str = ""
+    state: str = ""  # Or a region.
     category: str = ""
     without: frozenset[str] = frozenset()  # Categories.
     cnpj: str = ""
@@ -54,6 +54,17 @@ class Filters:
     @property
     def names_people(self) -> bool:
         return bool(self.person or self.house or self.party or self.state)
+
+
+@dataclass(frozen=True)
+class Amounts:
+    """A floor and a ceiling, both included. None leaves that end open."""
+
+    least_cents: int | None = None
+    most_cents: int | None = None
+
+
+ANY_SPENDING = Amounts(least_cents=1)
 
 
 class Unanswerable(Exception):

@@ -101,7 +101,7 @@ class Composer(Records):
             self.who(filters.person) if filters.person else "",
             say.house(filters.house) if filters.house else "",
             filters.party,
-            STATES.get(filters.state, ""),
+            STATES.get(filters.state, filters.state),
             self.target(f"cnpj:{filters.cnpj}") if filters.cnpj else "",
             say.category(filters.category) if filters.category else "",
             *(say.plain("common.without", category=category) for category in sorted(filters.without)),

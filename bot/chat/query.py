@@ -11,6 +11,7 @@ from bot.chat.parsing.codes import Codes, take_codes
 from bot.chat.parsing.dates import spell_when, with_spans_spelled
 from bot.chat.parsing.terms import TermReader, Terms
 from bot.chat.parsing.vocabulary import PEOPLE, PLACES, Grammar, Slot
+from store.facts.states import is_within
 from store.people.legislators import Legislator
 
 MOST_WORDS = 20
@@ -143,8 +144,9 @@ class _Parser:
 
 
 def _fits(person: Legislator, terms: Terms) -> bool:
-    own = {Slot.HOUSE: person.house, Slot.PARTY: person.party, Slot.STATE: person.state}
-    return all(terms.one(slot) in ("", value) for slot, value in own.items())
+    own = {Slot.HOUSE: person.house, Slot.PARTY: person.party}
+    is_of_the_place = is_within(person.state, terms.one(Slot.STATE))
+    return is_of_the_place and all(terms.one(slot) in ("", value) for slot, value in own.items())
 
 
 def _set_aside_other_places(terms: Terms, person: Legislator) -> None:

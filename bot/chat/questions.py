@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from bot.answers.filters import Filters
 from bot.answers.spending.question import Grouping, Measure, Order, Question
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.vocabulary import FILTERS, Grammar
 from bot.chat.query import Query, spell
 from bot.chat.request import Request
@@ -83,6 +84,7 @@ def spell_question(question: Question, default: Question) -> str:
         question.order if question.order is not question.grouping.usual_order else "",
         REAL_TERMS if question.in_real_terms else "",
         ALL_HOUSES if question.across_houses else "",
+        spell_amounts(question.amounts),
     ]
     filters, against = question.filters, question.against
     if not against:

@@ -42,6 +42,13 @@ class Paid:
 
 
 @dataclass(frozen=True)
+class RowSum:
+    rows: int
+    cents: int  # Net of repayments.
+    repaid_cents: int
+
+
+@dataclass(frozen=True)
 class Ticks:
     """What came after one tick, up to and including another."""
 
@@ -63,7 +70,7 @@ def months_with_claims(db: Db, legislator: int) -> list[int]:
 
 def _where(scope: Scope) -> str:
     return f"""month BETWEEN :first AND :last AND {scope.of_legislators} AND {scope.of_vendors}
-        AND {scope.of_categories} AND {scope.seated_in("month")}"""
+        AND {scope.of_categories} AND {scope.of_single_rows} AND {scope.seated_in("month")}"""
 
 
 def rows(db: Db, scope: Scope, *, with_doubtful: bool = False) -> Iterator[pa.Table]:
@@ -82,8 +89,17 @@ def rows(db: Db, scope: Scope, *, with_doubtful: bool = False) -> Iterator[pa.Ta
 
 def _within(scope: Scope) -> str:
     # The table is sifted first, which spares most rows the view's joins.
-    return f"""spending WHERE id IN (SELECT id FROM expenses WHERE {_IN_OFFICE_MONTHS} AND {scope.of_vendors})
-        AND removed_in IS NULL AND NOT is_doubtful AND {scope.of_vendors} AND {scope.of_categories}"""
+    return f"""spending WHERE id IN (SELECT id FROM expenses WHERE {_IN_OFFICE_MONTHS} AND {scope.of_vendors}
+            AND (:day = '' OR day = :day))
+        AND removed_in IS NULL AND NOT is_doubtful AND {scope.of_vendors} AND {scope.of_categories}
+        AND {scope.of_single_rows}"""
+
+
+def sum_of_rows(db: Db, scope: Scope, within: OfficeMonths) -> RowSum:
+    """For a scope that picks single rows, of which no totals are kept."""
+    sql = f"""SELECT count(*), coalesce(sum(cents - repaid_cents), 0), coalesce(sum(repaid_cents), 0)
+        FROM {_within(scope)}"""
+    return RowSum(*db.execute(sql, scope.params | {"office_months": listed(within)}).fetchone())
 
 
 def largest_rows(db: Db, scope: Scope, within: OfficeMonths, limit: int, offset: int) -> list[Row]:

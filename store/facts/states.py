@@ -1,4 +1,4 @@
-"""Brazil's states, by their letters."""
+"""Brazil's states, by their letters, and its regions."""
 
 STATES = {
     "AC": "Acre",
@@ -29,3 +29,23 @@ STATES = {
     "SP": "São Paulo",
     "TO": "Tocantins",
 }
+
+# The IBGE's five. Wherever a question takes a state, it takes one of these names too.
+REGIONS = {
+    "Norte": ("AC", "AM", "AP", "PA", "RO", "RR", "TO"),
+    "Nordeste": ("AL", "BA", "CE", "MA", "PB", "PE", "PI", "RN", "SE"),
+    "Centro-Oeste": ("DF", "GO", "MS", "MT"),
+    "Sudeste": ("ES", "MG", "RJ", "SP"),
+    "Sul": ("PR", "RS", "SC"),
+}
+REGION_OF = {state: region for region, states in REGIONS.items() for state in states}
+
+
+def states_in(place: str) -> tuple[str, ...]:
+    """Those of a region. A state stands for itself."""
+    return REGIONS.get(place, (place,))
+
+
+def is_within(state: str, place: str) -> bool:
+    """`place` is a state, a region, or empty for anywhere."""
+    return not place or state in states_in(place)

@@ -71,6 +71,12 @@ def party_in(db: Db, legislator: int, month: int) -> str:
     return db.value("SELECT party FROM seats WHERE legislator = ? AND month = ?", [legislator, month]) or ""
 
 
+def parties_by_month(db: Db, legislator: int) -> dict[int, str]:
+    """In order, for the months whose party is known. Blank for no party."""
+    sql = "SELECT month, party FROM seats WHERE legislator = ? AND party_basis != '' ORDER BY month"
+    return dict(db.execute(sql, [legislator]).fetchall())
+
+
 def is_seated_in(db: Db, legislator: int, period: Period) -> bool:
     """Whether they have any claim, ballot or day in office in the period."""
     sql = "SELECT 1 FROM seats WHERE legislator = ? AND month BETWEEN ? AND ? LIMIT 1"

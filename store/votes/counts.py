@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from store.database import Db, listed
 from store.facts.parties import names_of
+from store.facts.states import states_in
 from store.months import ALL_TIME, Period, iso
 from store.votes.ballots import RollCallKind, Vote
 from store.votes.rules import rules_of
@@ -125,10 +126,10 @@ def totals(
             min(month) FILTER (WHERE {_OUT_OF[measure]} > 0), max(month) FILTER (WHERE {_OUT_OF[measure]} > 0)
         FROM vote_counts WHERE house = :house AND month BETWEEN :first AND :last
             AND (:party = '' OR party IN (SELECT value FROM json_each(:party_names)))
-            AND :state IN ('', state) AND {grouping} != ''
+            AND (:state = '' OR state IN (SELECT value FROM json_each(:states))) AND {grouping} != ''
         GROUP BY {grouping} HAVING out_of > 0"""
     values = {"house": house, "first": period.first, "last": period.last, "party": party, "state": state}
-    values["party_names"] = listed(names_of(party))
+    values |= {"party_names": listed(names_of(party)), "states": listed(states_in(state))}
     return [
         Counted(
             legislator=legislator if grouping is Grouping.MEMBER else None,

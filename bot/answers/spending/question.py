@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bot.answers.filters import Filters
+from bot.answers.filters import Amounts, Filters
 
 
 class Measure(StrEnum):
@@ -52,3 +52,4 @@ class Question:
     in_real_terms: bool = False  # At the newest month's prices.
     page: int = 1
     across_houses: bool = False  # Otherwise a ranking is of one house.
+    amounts: Amounts = field(default_factory=Amounts)  # A ranking lists only the figures within them.

@@ -149,6 +149,10 @@ def _total(selection: Selection, question: Question) -> Total | Blank:
 
 def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by: str = "cents") -> Ranking:
     """`figures` has a row for each key, and columns named after fields of `Entry`."""
+    if question.amounts.least_cents is not None:
+        figures = figures[figures["cents"] >= question.amounts.least_cents]
+    if question.amounts.most_cents is not None:
+        figures = figures[figures["cents"] <= question.amounts.most_cents]
     if question.order is not Order.TIME:
         figures = figures.sort_values(by, ascending=question.order is Order.LEAST, kind="stable")
     figures = figures.drop(columns="change", errors="ignore")

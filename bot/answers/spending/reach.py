@@ -8,6 +8,7 @@ from store.expenses import payees, spending
 from store.expenses.scope import Scope
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, Ability, house_of_cnpj, houses_with
+from store.facts.states import is_within
 from store.months import Period, within_last
 
 DEFAULT_MONTHS = 12
@@ -47,7 +48,9 @@ def houses_of(records: Records, filters: Filters) -> list[str]:
 
 
 def _may_have_state(records: Records, house: str, state: str) -> bool:
-    return any(person.state in ("", state) for person in records.people.of_house(house))
+    return any(
+        not person.state or is_within(person.state, state) for person in records.people.of_house(house)
+    )
 
 
 def period_for(records: Records, filters: Filters, houses: list[str], months: int = DEFAULT_MONTHS) -> Period:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
 
 from bot.answers.cases import find_case
-from bot.answers.filters import Filters
+from bot.answers.filters import Amounts, Filters
 from bot.answers.pages import Page
 from bot.answers.provenance import provenance
 from bot.answers.records import Records
@@ -18,8 +19,10 @@ from store.database import Db, Row
 from store.expenses import spending
 from store.expenses.scope import Scope
 from store.months import Period
+from store.people.terms import month_of_day
 
 PER_PAGE = 10
+MONTHS_AROUND_A_DAY = 12  # A bill may be claimed for another month than that of its date.
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,12 @@ class RowsQuestion:
     case: str = ""  # Its rows, in place of the filters'.
     page: int = 1
     is_latest_first: bool = False
+    amounts: Amounts = field(default_factory=Amounts)  # Of each row.
+    day: str = ""  # The rows' own date, in place of the filters' period.
+
+    @property
+    def picks_rows(self) -> bool:
+        return bool(self.day) or self.amounts != Amounts()
 
 
 @dataclass(frozen=True)
@@ -47,6 +56,8 @@ class Receipts:
 def receipts(records: Records, question: RowsQuestion) -> Receipts:
     if question.case:
         return _of_case(records, question)
+    if question.picks_rows:
+        return _picked(records, question)
     selection = Selection(records, question.filters)
     total = total_of(selection)
     scope = selection.scope
@@ -58,6 +69,33 @@ def receipts(records: Records, question: RowsQuestion) -> Receipts:
         within = _leading_months(selection, page.offset + PER_PAGE) if page.count else []
         rows = spending.largest_rows(records.db, scope, within, PER_PAGE, page.offset)
     return Receipts(replace(question, filters=selection.filters, page=page.number), total, page, rows, scope)
+
+
+def _picked(records: Records, question: RowsQuestion) -> Receipts:
+    """The rows within the amounts, or of the day. Where there are others but none such, the total is zero."""
+    asked = searched = Selection(records, question.filters)
+    if question.day:
+        month = month_of_day(date.fromisoformat(question.day))
+        around = Period(month - MONTHS_AROUND_A_DAY, month + MONTHS_AROUND_A_DAY)
+        asked = Selection(records, replace(question.filters, when=Period(month, month)))
+        searched = Selection(records, replace(question.filters, when=around))
+    scope = replace(searched.scope, **vars(question.amounts), day=question.day)
+    floor = question.amounts.least_cents
+    within = [
+        (office, searched.months[row])
+        for row, kept in searched.cells()
+        for office in np.unique(kept.legislator[kept.largest >= floor] if floor else kept.legislator).tolist()
+    ]
+    found = spending.sum_of_rows(records.db, scope, within)
+    total = total_of(asked)
+    if not asked.months:  # Rows of other months that bear its date are no answer for a month without data.
+        return Receipts(replace(question, filters=asked.filters), total, Page(1, PER_PAGE, 0), [], scope)
+    if found.rows or isinstance(total, Total):
+        total = Total(found.cents, found.rows, found.repaid_cents, total.limits)
+    page = Page.nearest(question.page, PER_PAGE, found.rows)
+    in_order = spending.latest_rows if question.is_latest_first else spending.largest_rows
+    rows = in_order(records.db, scope, within, PER_PAGE, page.offset) if found.rows else []
+    return Receipts(replace(question, filters=asked.filters, page=page.number), total, page, rows, scope)
 
 
 def _latest_months(selection: Selection, count: int) -> list[tuple[int, int]]:

@@ -18,6 +18,7 @@ from store.expenses.scope import Scope
 from store.expenses.seating import Seating
 from store.facts import STATES
 from store.facts.parties import names_of, present_name
+from store.facts.states import states_in
 from store.months import Period, month_of, year_of
 from store.people.legislators import Legislator
 
@@ -147,7 +148,7 @@ class Selection:
         if filters.party:
             chosen &= self.party == self.party_key(filters.party)
         if filters.state:
-            chosen &= self.seating.state == self.labels.index(filters.state)
+            chosen &= np.isin(self.labels, states_in(filters.state)).take(self.seating.state)
         return chosen
 
     def wants(self, category: str) -> bool:

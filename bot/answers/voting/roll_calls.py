@@ -14,6 +14,7 @@ from bot.answers.voting.ballots import Cast, beside_parties
 from bot.answers.voting.scope import Origin, origins
 from bot.answers.voting.subjects import Subject
 from store.facts import HOUSES, STATES
+from store.facts.states import is_within
 from store.months import Period
 from store.text import fold
 from store.votes import roll_calls, search, splits
@@ -262,7 +263,9 @@ def _quorum(held: RollCall, whole: Count) -> Quorum | None:
 def _filtered(voters: list[Voter], filters: Filters) -> list[Voter]:
     """The voters of the party and the state asked about, by vote and name."""
     kept = [
-        voter for voter in voters if filters.party in ("", voter.party) and filters.state in ("", voter.state)
+        voter
+        for voter in voters
+        if filters.party in ("", voter.party) and is_within(voter.state, filters.state)
     ]
     return sorted(kept, key=lambda voter: (VOTE_ORDER.index(voter.vote), fold(voter.name)))
 
@@ -282,7 +285,7 @@ def _is_by_state(split: Split, filters: Filters) -> bool:
     """Unless the question says otherwise, one party's voters go by state, and any others by party."""
     if split in (Split.STATES, Split.PARTIES):
         return split is Split.STATES
-    return bool(filters.party) and not filters.state
+    return bool(filters.party) and filters.state not in STATES
 
 
 def _split_shown(question: RollCallQuestion, held: RollCall) -> Split:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from bot.answers.filters import Filters, period_of
+from bot.answers.filters import Amounts, Filters, period_of
 from bot.answers.spending.question import Grouping, Measure, Order, Question
 from bot.answers.spending.ranking import ranking
 from bot.chat.command import Command, Section
-from bot.chat.query import Query
+from bot.chat.parsing.amounts import spell_amounts, take_amounts
+from bot.chat.query import MOST_CHARACTERS, Query
 from bot.chat.questions import GRAMMAR, REAL_TERMS, VERSUS, question_from, read_sides, split_sides
 from bot.chat.request import Request
 from bot.chat.views import ranking as view
@@ -16,12 +17,27 @@ from store.months import ALL_TIME
 def parse(request: Request) -> Question:
     first, second = split_sides(request.text, VERSUS)
     if not second:
-        return _question(request, request.query(GRAMMAR, first))
+        return _of_one_period(request)
     one, other = read_sides(request, first, second)
     later, earlier = sorted([one.filters, other.filters], key=_start, reverse=True)
     flags = one.flags | other.flags | {Measure.GROWTH}
     question = _question(request, Query(later, flags=flags, page=max(one.page, other.page)))
     return replace(question, against=earlier) if question.measure is Measure.GROWTH else question
+
+
+def _of_one_period(request: Request) -> Question:
+    """Amounts are totals, unless the words ask for monthly figures."""
+    amounts, text = take_amounts(request.text[:MOST_CHARACTERS])
+    query = request.query(GRAMMAR, text, lambda choice: f"{spell_amounts(amounts)} {choice}".strip())
+    if amounts == Amounts():
+        return _question(request, query)
+    if query.flags.isdisjoint(Measure):
+        query = replace(query, flags=query.flags | {Measure.TOTAL})
+    question = _question(request, query)
+    if question.measure in (Measure.TOTAL, Measure.MONTHLY):
+        return replace(question, amounts=amounts)
+    request.unused.append(spell_amounts(amounts))
+    return question
 
 
 def _start(filters: Filters) -> int:

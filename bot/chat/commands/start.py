@@ -80,7 +80,10 @@ def _buttons(composer: Composer, found: Bench) -> Keyboard:
     town = f"town:{found.town.ibge_code}" if found.town else None
     names = []
     for person in found.members:
-        tag = person.state if filters.party else person.party
+        unnamed = [
+            part for part in (person.party, person.state) if part not in (filters.party, filters.state)
+        ]
+        tag = "-".join(filter(None, unnamed))
         names.append(
             composer.button("profile", person.ref, label=f"{person.name} ({tag})" if tag else person.name)
         )

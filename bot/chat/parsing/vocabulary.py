@@ -10,6 +10,7 @@ from babel.dates import get_month_names
 
 from bot.wording import LANGUAGES, catalogue, keys_of, spellings
 from store.facts import CATEGORIES, HOUSES, STATES
+from store.facts.states import REGIONS
 from store.text import fold
 
 LONGEST_PHRASE = 4  # Words.
@@ -80,6 +81,8 @@ def signal_kinds() -> list[str]:
 def _named() -> Iterator[tuple[Meaning, list[str]]]:
     for code, name in STATES.items():
         yield Meaning(Slot.STATE, code), [name]
+    for region in REGIONS:
+        yield Meaning(Slot.STATE, region), spellings(f"region_names.{fold(region).replace(' ', '_')}")
     for house in HOUSES.values():
         yield Meaning(Slot.HOUSE, house.name), [*house.title.values(), *house.aliases]
     for category in CATEGORIES:

@@ -13,7 +13,7 @@ from bot.chat.composer import Composer
 from bot.chat.reply import Chart
 from bot.chat.views import figures
 from bot.chat.views.pictures import caveats, monthly_chart, prices_note, sentences
-from store.facts import HOUSES, Ability
+from store.facts import HOUSES, STATES, Ability
 from store.months import Period, year_of
 
 FEWEST_BARS = 2
@@ -97,7 +97,7 @@ def _unranked(composer: Composer, found: Ranking) -> str:
 def _mixes_quotas(question: Question) -> bool:
     house, is_of_people = question.filters.house, question.grouping.is_of_people
     has_state_quotas = bool(house) and Ability.STATE_QUOTAS in HOUSES[house].abilities
-    return has_state_quotas and is_of_people and not question.filters.state
+    return has_state_quotas and is_of_people and question.filters.state not in STATES
 
 
 def _coverage(composer: Composer, limits: Limits) -> str:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from bot.answers.filters import Filters
+from bot.answers.filters import ANY_SPENDING, Amounts, Filters
 from bot.answers.spending.parties import PartyNotes
 from bot.answers.spending.question import Grouping
 from bot.answers.spending.rates import Rate
@@ -68,6 +68,16 @@ def part_lines(composer: Composer, grouping: Grouping, parts: list[Part], whole:
     return [
         share_line(composer, name_of(composer, grouping, part.group), part.cents, whole) for part in parts
     ]
+
+
+def amounts_in_words(composer: Composer, amounts: Amounts) -> str:
+    """Empty where both ends are open."""
+    say, least, most = composer.say, amounts.least_cents, amounts.most_cents
+    if amounts == ANY_SPENDING:
+        return say.plain("amounts.any")
+    if least is None:
+        return "" if most is None else say.plain("amounts.at_most", most=most)
+    return say.plain("amounts.at_least" if most is None else "amounts.between", least=least, most=most)
 
 
 def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Markup:

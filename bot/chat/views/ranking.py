@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
-from bot.answers.filters import Filters
+from bot.answers.filters import Amounts, Filters
 from bot.answers.spending.question import Grouping, Measure, Order, Question
 from bot.answers.spending.ranking import Entry, Ranking
 from bot.answers.spending.totals import Total
@@ -13,7 +13,7 @@ from bot.chat.questions import spell_question
 from bot.chat.reply import Keyboard, Lines, Reply, in_rows, joined
 from bot.chat.views import figures
 from bot.chat.views.bar_pictures import heading, months_of_total, ranking_chart, relative_change
-from store.facts import HOUSES, Ability
+from store.facts import HOUSES, STATES, Ability
 from store.months import year_of
 
 DEFAULT = Question()
@@ -31,14 +31,18 @@ _WHY_UNRANKED = {
 def ranking(composer: Composer, found: Ranking) -> Reply:
     say, question, total = composer.say, found.question, found.total
     what = figures.subject(composer, question.filters, total.limits)
-    why_empty = "top.unrankable" if question.filters.category and total.limits.gaps else "top.empty"
+    is_unrankable = bool(question.filters.category and total.limits.gaps and not found.entries)
+    is_counted = question.amounts != Amounts() and isinstance(total, Total) and not is_unrankable
+    is_empty = isinstance(total, Total) and not found.entries and not is_counted
+    amounts = figures.amounts_in_words(composer, question.amounts)
     lines: Lines = [
         say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
+        say("top.within", count=found.page.count, amounts=amounts) if is_counted else None,
         _months_left_out(composer, found),
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
-        say(why_empty) if isinstance(total, Total) and not found.entries else None,
+        say("top.unrankable" if is_unrankable else "top.empty") if is_empty else None,
         composer.page_line(found.page),
         _own_line(composer, found),
         "",
@@ -190,10 +194,10 @@ def _variants(composer: Composer, found: Ranking) -> dict[str, Question]:
             )
             measure = question.measure if keeps_measure else Measure.TOTAL
             variants[say.plain(f"grouping.{grouping}")] = replace(
-                question, grouping=grouping, measure=measure, order=order
+                question, grouping=grouping, measure=measure, order=order, amounts=Amounts()
             )
     if question.measure is Measure.MONTHLY:
-        variants[say.plain("top.by_total")] = replace(question, measure=Measure.TOTAL)
+        variants[say.plain("top.by_total")] = replace(question, measure=Measure.TOTAL, amounts=Amounts())
     earliest = (found.before or found.total).limits.period.first
     spans_years = year_of(earliest) != year_of(period.last)
     if spans_years and not question.in_real_terms and question.measure is not Measure.CONCENTRATION:
@@ -209,7 +213,7 @@ def _is_fixed(filters: Filters, grouping: Grouping) -> bool:
     house = HOUSES.get(filters.person.house if filters.person else filters.house)
     fixed = {
         Grouping.PARTY: filters.party,
-        Grouping.STATE: filters.state or (house and house.state),
+        Grouping.STATE: filters.state in STATES or (house and house.state),
         Grouping.CATEGORY: filters.category or (house and not house.names_categories),
         Grouping.VENDOR: filters.cnpj,
     }

@@ -1,10 +1,14 @@
 """The rows behind a figure, in pages or as a file."""
 
+from dataclasses import replace
+
+from bot.answers.filters import Amounts
 from bot.answers.spending.receipts import Receipts
-from bot.answers.spending.totals import Blank
+from bot.answers.spending.totals import Blank, Total
 from bot.chat.composer import Composer
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.dates import spell_when
-from bot.chat.query import Query
+from bot.chat.query import Query, spell
 from bot.chat.reply import Lines, Reply
 from bot.chat.views import figures
 from bot.chat.views.sheets import sheet
@@ -14,12 +18,14 @@ LATEST = "latest"  # The flag.
 
 def receipts(composer: Composer, found: Receipts) -> Reply:
     question, total = found.question, found.total
-    if isinstance(total, Blank):
+    if isinstance(total, Blank) or not total.rows:
         return _nothing(composer, found)
     title = composer.say(
-        "receipts.latest_title" if question.is_latest_first else "receipts.title",
+        "receipts.title",
         what=_what(composer, found),
-        period=total.limits.period,
+        when=_when(composer, found),
+        net=composer.say("receipts.picked" if question.picks_rows else "receipts.net"),
+        order=composer.say("receipts.latest" if question.is_latest_first else "receipts.largest"),
         rows=total.rows,
         cents=total.cents,
     )
@@ -36,36 +42,49 @@ def export(composer: Composer, found: Receipts) -> Reply:
     say = composer.say
     total = found.total
     what = _what(composer, found)
-    if isinstance(total, Blank):
+    if isinstance(total, Blank) or not total.rows:
         return _nothing(composer, found)
-    file = sheet(
-        composer, f"{spell_when(total.limits.period)} {what}", found.batches(composer.db), total.rows
-    )
+    name = f"{found.question.day or spell_when(total.limits.period)} {what}"
+    file = sheet(composer, name, found.batches(composer.db), total.rows)
     if not file:
         return Reply([say("receipts.too_many", rows=total.rows)])
     lines = [
-        say("receipts.exported", what=what, period=total.limits.period, rows=total.rows, cents=total.cents),
+        say("receipts.exported", what=what, when=_when(composer, found), rows=total.rows, cents=total.cents),
         say("receipts.zipped") if file.is_zipped else None,
         *_limits(composer, found),
     ]
     return Reply(lines, [[composer.button("receipts", _asked(found))]], file=file)
 
 
-def _asked(found: Receipts) -> Query:
+def spell_picking(amounts: Amounts, day: str) -> str:
+    return f"{spell_amounts(amounts)} {day}".strip()
+
+
+def _asked(found: Receipts) -> str:
     question = found.question
     flags = frozenset({LATEST} if question.is_latest_first else ())
-    return Query(question.filters, case=question.case, flags=flags)
+    filters = replace(question.filters, when=None) if question.day else question.filters
+    query = Query(filters, case=question.case, flags=flags)
+    return f"{spell_picking(question.amounts, question.day)} {spell(query)}".strip()
+
+
+def _when(composer: Composer, found: Receipts) -> str:
+    day = found.question.day
+    return composer.say.day(day) if day else composer.say.period(found.total.limits.period)
 
 
 def _what(composer: Composer, found: Receipts) -> str:
-    if case := found.question.case:
-        return composer.say.plain("receipts.of_case", case=case)
-    return figures.subject(composer, found.question.filters, found.total.limits)
+    question = found.question
+    if question.case:
+        return composer.say.plain("receipts.of_case", case=question.case)
+    subject = figures.subject(composer, question.filters, found.total.limits)
+    return " · ".join(filter(None, [subject, figures.amounts_in_words(composer, question.amounts)]))
 
 
 def _limits(composer: Composer, found: Receipts) -> Lines:
     limits = found.total.limits
     return [
+        composer.say("receipts.by_own_date") if found.question.day else None,
         figures.shortfall_line(composer, found.total),
         *figures.limit_lines(composer, limits),
         figures.footer(composer, limits),
@@ -75,6 +94,11 @@ def _limits(composer: Composer, found: Receipts) -> Lines:
 def _nothing(composer: Composer, found: Receipts) -> Reply:
     if found.question.case:
         return Reply([composer.say("receipts.none_of_case")])
+    if isinstance(found.total, Total):
+        none = composer.say("receipts.none_picked", what=_what(composer, found), when=_when(composer, found))
+        return Reply(
+            [none, *_limits(composer, found)], [[composer.button("receipts", found.question.filters)]]
+        )
     return Reply(
         [figures.total_line(composer, found.total, found.question.filters), *_limits(composer, found)]
     )

@@ -134,6 +134,7 @@ def _list(composer: Composer, answer: RollCallList) -> Reply:
     title = "rollcall.title" if answer.leads_with_deciding and not notes else "rollcall.plain_title"
     body: Lines = [
         say(title, what=_heading(composer, answer), count=page.count),
+        say("rollcall.pick_for_names") if question.side or question.split is Split.NAMES else None,
         *notes,
         say("rollcall.summary", title=shown[0].title) if is_one_bill else None,
         text.rewritten_note(composer, shown),
@@ -180,10 +181,11 @@ def _subject_matter(composer: Composer, card: RollCallCard) -> Lines:
 
 
 def _facts(composer: Composer, card: RollCallCard) -> Lines:
-    say, held, ballot = composer.say, card.entry.roll_call, card.entry.ballot
+    say, held = composer.say, card.entry.roll_call
     stated = held.stated_score
     lines: Lines = [
         *_card_heading(composer, card),
+        _own_ballot(composer, card) or _asked_about(composer, card.entry, card.question.filters),
         *_subject_matter(composer, card),
         "",
         joined([text.kind(composer, held), text.result(composer, held), text.government(composer, held)]),
@@ -197,10 +199,15 @@ def _facts(composer: Composer, card: RollCallCard) -> Lines:
         lines.append(say("rollcall.stated", yes=stated.yes, no=stated.no))
     if card.whole.votes:
         lines += ["", say("rollcall.whole", votes=text.counted(composer, card.whole))]
-    if ballot:
-        voter = composer.who(replace(ballot.voter, party=ballot.party))
-        lines.append(joined([voter, text.ballot_facts(composer, ballot)]))
-    return [*lines, _asked_about(composer, card.entry, card.question.filters)]
+    return lines
+
+
+def _own_ballot(composer: Composer, card: RollCallCard) -> Markup | None:
+    ballot = card.entry.ballot
+    if not ballot:
+        return None
+    voter = composer.who(replace(ballot.voter, party=ballot.party))
+    return joined([voter, text.ballot_facts(composer, ballot)])
 
 
 def _groups(composer: Composer, card: RollCallCard) -> Lines:
@@ -225,7 +232,7 @@ def _names(composer: Composer, card: RollCallCard) -> Lines:
 def _tagged_name(voter: Voter, filters: Filters) -> str:
     """A voter's name with their party and state, less whichever the question has already named."""
     party = "" if filters.party else voter.party
-    state = "" if filters.state else voter.state
+    state = "" if filters.state == voter.state else voter.state
     tags = "-".join(filter(None, [party, state]))
     name = clip(voter.name, LONGEST_NAME)
     return f"{name} ({clip(tags, LONGEST_TAGS)})" if tags else name
