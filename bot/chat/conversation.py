@@ -57,6 +57,7 @@ class Understood:
     question: object
     unused: list[str]
     others: tuple["Understood", ...] = ()  # Of a sentence that asks the same about several.
+    notes: tuple[str, ...] = ()  # Wording keys of what a sentence asked, and the answer cannot tell.
 
 
 def menu(language: str) -> list[tuple[str, str]]:
@@ -152,7 +153,9 @@ def _understand_message(session: Session, line: str, stored: Chat | None, rememb
     asked = read(session, sentence, remembered)
     understood = understand(session, asked.command, session.words_of_button(expand(asked.text)))
     others = tuple(understand(session, asked.command, text) for text in asked.other_texts)
-    return replace(understood, unused=[*asked.unused, *understood.unused], others=others)
+    return replace(
+        understood, unused=[*asked.unused, *understood.unused], others=others, notes=tuple(asked.notes)
+    )
 
 
 def understand(session: Session, name: str, text: str) -> Understood:
@@ -173,8 +176,11 @@ def respond(session: Session, understood: Understood) -> Reply:
         reply = command.view(session, command.answer(session, understood.question))
     except Unanswerable as refusal:
         reply = session.unanswerable(refusal)
+    warnings = [session.say(note) for note in understood.notes]
     if understood.unused:
-        openings = [session.say("common.unused", words=", ".join(understood.unused)), "", *openings]
+        warnings.append(session.say("common.unused", words=", ".join(understood.unused)))
+    if warnings:
+        openings = [*warnings, "", *openings]
     return replace(reply, lines=[*openings, *reply.lines]) if openings else reply
 
 

@@ -17,6 +17,7 @@ IDLE = {
     *("negation", "without", "dismisses", "only", "everything", "something", "ever", "profile", "quota"),
     *("introduces", "yes", "no", "greeting", "thanks", "agrees", "goodbye", "insult", "epithet", "start"),
     *("help", "status", "messages", "alters", "day", "hour", "at_once", "digest", "resume", "next_page"),
+    *("among_them", "why"),
 }
 _OF_MONEY = {"spending", "costs", "pays", "receives", "earns", "portion", "total", "how_many"}
 _OF_A_PLACE = {"most", "least", "best", "worst", "ranking", "a_lot", "median", "compare", "above"}
@@ -25,24 +26,36 @@ _OF_A_RESULT = {"in_favour", "against", "abstention", "outcome", "absence", "tur
 _OF_CASES = {"cases", "odd", "doubt", "changes", "links", "receipts"}
 _OF_LOYALTY = {"loyalty", "against", "similar", "follow"}
 OF_RECORDS = {
-    "spending": {*_OF_MONEY, "monthly", "median", "similar", "contact"},
-    "vendor": {*_OF_MONEY, "who", "most", "ranking", "contact"},
-    "top": {*_OF_MONEY, *_OF_A_PLACE, "who", "reverse", "receipts"},
+    "spending": {*_OF_MONEY, "monthly", "similar", "contact"},
+    "vendor": {*_OF_MONEY, "who", "most", "ranking", "contact", "favourite"},
+    "top": {*_OF_MONEY, *_OF_A_PLACE, "who", "reverse", "receipts", "favourite"},
     "compare": {*_OF_MONEY, *_OF_A_PLACE, "who", "monthly", "growth", "fall", "similar", "against"},
     "agreement": {*_OF_VOTES, "similar", "compare", "ideology", "most", "a_lot"},
     "receipts": {*_OF_MONEY, "receipts", "who", "ranking"},
     "export": {*_OF_MONEY, "receipts", "export"},
     "similar": {*_OF_MONEY, "similar", "who", "most", "compare"},
     "alerts": {*_OF_MONEY, *_OF_A_PLACE, *_OF_CASES, "who", "against", "outcome", "limit", "monthly"},
-    "changes": {*_OF_MONEY, "changes", "receipts", "who", "most", "recent", "erase"},
+    "changes": {*_OF_MONEY, "changes", "receipts", "who", "recent", "erase"},
     "links": {*_OF_MONEY, "links", "who"},
-    "conduct": {*CONDUCT, *_OF_VOTES, *_OF_A_PLACE, *_OF_LOYALTY, "who", "reverse", "loses", "monthly"},
+    "conduct": {
+        *CONDUCT,
+        *_OF_VOTES,
+        *_OF_A_PLACE,
+        *_OF_LOYALTY,
+        "who",
+        "reverse",
+        "loses",
+        "monthly",
+        "trend",
+    },
     "votes": {*_OF_VOTES, "absence", "turnout", "recent", "new", "outcome"},
     "rollcall": {
         *_OF_VOTES,
         *_OF_A_RESULT,
         "who",
         "which_votes",
+        "guidance",
+        "similar",
         "recent",
         "compare",
         "most",
@@ -57,11 +70,13 @@ _OF_STOPPING = {"stop", "halt", "enough", "unfollow", "pause", "erase", "undo"}
 _OF_THE_CHAT = {
     "settings": {*_OF_MESSAGES, *_OF_STOPPING, "language", "zone", "too_many", "least", "most", "a_lot"},
     "follow": {*_OF_MESSAGES, *_OF_MONEY, *_OF_NEWS, "above", "halt"},
-    "unfollow": {*_OF_MESSAGES, *_OF_STOPPING, "most", "too_many"},
-    "following": {*_OF_MESSAGES, "who", "how_many"},
+    "unfollow": {*_OF_MESSAGES, *_OF_STOPPING, "most", "too_many", "receives"},
+    "following": {*_OF_MESSAGES, "who", "how_many", "most"},
     "digest": {*_OF_MESSAGES, "recent"},
     "profile": {*CONDUCT, "who", "contact", "spending", "voting", "cases", "recent", "new"},
-    "start": {"who", "how_many", "contact", "new"},
+    "affiliations": {"switches", "changes", "alters", "outcome", "how_many", "who", "recent"},
+    "start": {"who", "how_many", "contact", "new", "seats"},
+    "seats": {"who", "how_many", "most", "least", "ranking", "total"},
 }
 # A written answer is not searched for every leftover word, but for these, each a question of its own.
 _OWN_QUESTIONS = {
@@ -96,6 +111,7 @@ _REFUSALS = {
     "staff": {"spending", "ranking"},
     "work": {"voting", "ranking", "turnout"},
     "personal": set(),
+    "rules": {*_OF_THE_QUOTA, "links", "cases"},
     "opinion": {"voting", "ranking", "compare"},
 }
 TEXTS = EXPLANATIONS | _REFUSALS
@@ -115,6 +131,7 @@ _WITH_SETTING = {
     "minimum": {*_OF_MONEY, "minimum", "above", "receipts", "limit"},
     "votes": {"voting", "surprise"},
 }
+_DECISIVE = {"which_votes"}
 _SETTING_OF = {Kind.WEEKDAY: "day", Kind.HOUR: "hour", Kind.LANGUAGE: "language"}
 _TOPICS_IN_PASSING = {"bot", "sources", "sharing", "privacy", "mistake", "following", "executive", "chair"}
 _SPLIT_BY_ITSELF = {  # The groupings that an answer shows, or that its question speaks of, without a flag.
@@ -129,6 +146,7 @@ _SPLIT_BY_ITSELF = {  # The groupings that an answer shows, or that its question
     "rollcall": {"categories", "vendors", "parties"},
     "ideology": {"parties", "categories"},
     "profile": {"parties", "states", "houses", "categories"},
+    "affiliations": {"parties"},
     "start": {"parties", "states"},
     "follow": {"vendors", "categories"},
     "unfollow": {"vendors"},
@@ -146,8 +164,8 @@ def question_of(reading: Reading) -> str:
         return ""
     if reading.is_of_conduct:
         return "conduct"
-    if "agreement" in reading.flags:
-        return "agreement"
+    if variant := reading.flags & {"agreement", "affiliations", "seats"}:
+        return min(variant)
     return reading.command if reading.command in (*OF_RECORDS, *_OF_THE_CHAT, "help", "status") else ""
 
 
@@ -165,11 +183,15 @@ def _cues_answered(reading: Reading) -> set[str]:
     if question == "receipts" and "latest" not in reading.flags:
         cues |= {"most", "above"}
     if question == "spending" and filters.person:
-        cues.add("limit")  # It gives the share of the quota.
+        cues |= {"limit", "median"}  # It gives the share of the quota, and the typical colleague's figure.
     if question == "ideology" and filters.person:
         cues.add("government")
-    if question == "votes" and filters.person:
+    if question == "rollcall" and "parties" in reading.flags and filters.party:
+        cues |= {"loyalty", "dissent"}  # The party's count shows how it split.
+    if question == "votes":
         cues.add("which_votes")
+    if question == "conduct" and reading.others:
+        cues |= {"growth", "fall"}
     return cues
 
 
@@ -201,20 +223,27 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
                 return value == reading.filters.category
             case Kind.WEEKDAY | Kind.HOUR | Kind.LANGUAGE:
                 return _SETTING_OF[mark.tag.kind] in reading.argument.split()
+            case Kind.DAY:
+                return value in reading.argument
+            case Kind.FLOOR | Kind.CEILING:
+                # A total, or two of them, show whether it passed an amount.
+                return bool(reading.amounts) or question in ("spending", "compare", "vendor", "settings")
             case Kind.TOPIC:
                 return value in _TOPICS_IN_PASSING or fold(sentence.typed(mark.span)) in reading.argument
             case _:
                 return False
 
-    # A phrase with several meanings is used if any of them is.
+    # A phrase with several meanings is used if any of them is, unless it has a decisive one.
     used = {mark.span for mark in sentence.marks if is_answered(mark)}
     telling = [
         *sentence.cues(*set(sentence.values(Kind.CUE)) - IDLE),
-        *sentence.marked(Kind.GROUPING, Kind.SIGNAL, Kind.BILL, Kind.BRAND, Kind.CNPJ),
+        *sentence.marked(Kind.GROUPING, Kind.SIGNAL, Kind.BILL, Kind.BRAND, Kind.CNPJ, Kind.DAY),
+        *sentence.bounds,
         *(sentence.marked(Kind.TOPIC) if question in (*_OF_THE_CHAT, "votes") else []),
         *(sentence.marked(*_SETTING_OF) if question == "settings" else []),
     ]
-    return [mark for mark in telling if mark.span not in used]
+    unmet = sentence.cues(*_DECISIVE - cues)
+    return [mark for mark in telling if mark.span not in used or mark in unmet]
 
 
 def _other_questions(sentence: Sentence, answered: set[str]) -> list[Mark]:

@@ -50,9 +50,14 @@ def mark_payee(sentence: Sentence) -> None:
             sentence.mark(span, Tag(Kind.COMPANY))
 
 
+def _is_a_usual_name(sentence: Sentence, place: int) -> bool:
+    """As in "gráfica brasil", where the word cannot mean what it usually does."""
+    return sentence.at(place) in listed("in_company_names") and sentence.at(place - 1) in listed("seller")
+
+
 def _may_be_of_a_company(sentence: Sentence, place: int) -> bool:
     word = sentence.words[place]
-    if word.is_capitalised and not word.typed.isupper():
+    if (word.is_capitalised and not word.typed.isupper()) or _is_a_usual_name(sentence, place):
         return True
     known = mended(word.text)
     is_ours = word.text in lexicon().words or (known != word.text and not lexicon().is_filler(known))

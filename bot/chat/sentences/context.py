@@ -14,10 +14,16 @@ from bot.chat.sentences.sentence import Mark, Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb
 from bot.chat.sentences.whom import Whom
 from store.expenses.vendors import Vendor
-from store.facts import HOUSES
-from store.months import Period
+from store.facts import HOUSES, STATES, Level
+from store.months import Period, year_of
 
 _OF_MONEY = ("spending", "top", "compare", "receipts", "export", "vendor", "alerts", "changes")
+
+
+def _within(own: Filters, group: Filters) -> Filters:
+    return replace(
+        own, house=own.house or group.house, party=own.party or group.party, state=own.state or group.state
+    )
 
 
 class Context(Whom):
@@ -29,12 +35,25 @@ class Context(Whom):
         self.passed_over: list[str] = []  # Named above the answer, which serves without them.
         self.cnpj = sentence.first(Kind.CNPJ, Kind.BRAND)
         self.companies: list[Vendor] = []  # Of several, the first stands in until the chat is asked.
+        self.notes: list[str] = []  # Wording keys of what the answer cannot tell, said above it.
         self._take_the_last_company()
+        self._take_office_budget_for_quota()
+
+    def _take_office_budget_for_quota(self) -> None:
+        """In Congress, "verba de gabinete" pays the staff. Assemblies and councils call their quota so."""
+        houses = [person.house for person in self.people] or self.houses
+        for mark in self.sentence.cues("office_budget"):
+            is_the_quota = houses and all(HOUSES[house].level is not Level.FEDERAL for house in houses)
+            self.sentence.mark_instead(
+                mark.span, Tag(Kind.CUE, "quota") if is_the_quota else Tag(Kind.TOPIC, "staff")
+            )
 
     def _take_the_last_company(self) -> None:
         """After a company, "lá" and "nela" mean it. "Lá no Senado" and "is there" point at nothing."""
         sentence, last = self.sentence, self.last
-        if not (last and last.filters.cnpj and self.has("spending", "pays", "receipts")):
+        if not (
+            last and last.filters.cnpj and self.has("spending", "pays", "receipts", "cases", "odd", "links")
+        ):
             return
         if self.cnpj or self.unknown or sentence.marked(Kind.COMPANY):
             return
@@ -82,6 +101,7 @@ class Context(Whom):
         opening = next((word.text for word in self.sentence.words if word.text not in listed("opener")), "")
         is_greeting = self.sentence.has_at(0, "greeting")
         is_opened = self.has("goes_on") or (opening in ("e", "and") and not is_greeting)
+        is_opened |= opening in ("agora", "now") and not self.sentence.question_cues
         return bool(self.last) and (is_opened or self._only_adds_someone)
 
     @property
@@ -101,22 +121,22 @@ class Context(Whom):
         has = self.has
         is_about_someone = self.has_subject or has("he", "she", "they", "most", "least", "nation")
         is_of_the_quota = has("quota") and (has("costs", "pays", "how_much", "total") or bool(self.groupings))
-        return has("spending") or is_of_the_quota or (has("costs", "pays", "quota") and is_about_someone)
+        is_of_money = has("costs", "pays", "quota") or bool(self.sentence.bounds)
+        return has("spending") or is_of_the_quota or (is_of_money and is_about_someone)
 
     @property
     def groupings(self) -> list[str]:
         """What the answer is to be split by. "O partido Novo" and "a empresa Fulana" ask for no split."""
         named = {
             "parties": len(self.parties) == 1 or self.people,
-            "states": len(self.states) == 1 or self.people or self.has("own_place"),
+            "states": (len(self.states) == 1 and self.states[0] in STATES)
+            or self.people
+            or self.has("own_place"),
             "vendors": self.cnpj or self.sentence.marked(Kind.COMPANY),
             "categories": self.categories,
             "years": self._is_of_any_one,
         }
-        marks = self.sentence.marked(Kind.GROUPING)
-        # In "o mês em que gastou", "em que" only joins.
-        telling = [mark for mark in marks if self.sentence.phrase(mark.span) != ("em", "que")] or marks
-        return list(dict.fromkeys(mark.tag.value for mark in telling if not named.get(mark.tag.value)))
+        return [grouping for grouping in self.sentence.values(Kind.GROUPING) if not named.get(grouping)]
 
     @property
     def _is_of_any_one(self) -> bool:
@@ -169,14 +189,16 @@ class Context(Whom):
         """
         own, last = self.own_filters, self.last.filters if self.last else Filters()
         own = Filters(own.person, own.house, own.party, own.state, when=self._whole_period())
+        if self.has("among_them") and not (own.person or last.person):
+            return _within(own, last)
         if own.names_people or self.has("everything", "members"):
             return own
+        is_unsaid = self._omits_its_subject and not self.cnpj
         if last.person:
-            is_theirs = self._points_back or (self._omits_its_subject and not self.cnpj)
+            is_theirs = self._points_back or is_unsaid
             return replace(own, person=last.person) if is_theirs and not is_of_everyone else own
-        return (
-            replace(own, house=last.house, party=last.party, state=last.state) if self._points_back else own
-        )
+        is_of_the_group = is_unsaid and self.last and self.last.command in ("start", "spending")
+        return _within(own, last) if self._points_back or is_of_the_group else own
 
     def filters(self, *, is_of_everyone: bool = False) -> Filters:
         """The same for a question about money, which may also take the last one's period and category."""
@@ -190,10 +212,15 @@ class Context(Whom):
             return own
         last = self.last.filters
         is_still_theirs = bool(own.person) and own.person == last.person and not self.sentence.names
-        if self._points_back or is_still_theirs:
+        is_still_theirs |= own.names_people and not (own.person or self.has_subject)
+        is_one_year = isinstance(last.when, Period) and year_of(last.when.first) == year_of(last.when.last)
+        is_of_years = "years" in self.groupings or (
+            self.has("growth", "fall") and not self.has("who", "compare")
+        )
+        if (self._points_back or is_still_theirs) and not (is_one_year and is_of_years):
             own = replace(own, when=own.when or last.when)
         is_narrowed = own.category or own.cnpj or own.without or self.has("total", "everything")
-        is_a_split = is_still_theirs and not {"vendors", "months"}.isdisjoint(self.groupings)
+        is_a_split = is_still_theirs and (self._asks_for_a_part or self.has("compare"))
         if (self._points_back or is_a_split) and not is_narrowed and "categories" not in self.groupings:
             own = replace(own, category=last.category, cnpj=last.cnpj, without=last.without)
         return own
@@ -202,7 +229,17 @@ class Context(Whom):
     def _points_back(self) -> bool:
         is_a_detail = self.has("a_lot") or (self.has("receipts", "export") and self.is_a_fragment)
         is_plural = self.has("they") and not self.has("members")
-        return self.goes_on or self.has("that") or is_plural or (is_a_detail and not self.sentence.names)
+        is_pointed = (
+            self.has("that", "among_them")
+            or self.sentence.has_at(0, "only")
+            or is_plural
+            or bool(self.chosen_line)
+        )
+        is_of_a_company = bool(self.last and self.last.command == "vendor") and self.has(
+            "links", "cases", "odd"
+        )
+        is_a_detail |= is_of_a_company and self.is_a_fragment
+        return self.goes_on or is_pointed or (is_a_detail and not self.sentence.names)
 
     @property
     def is_a_fragment(self) -> bool:
@@ -223,8 +260,23 @@ class Context(Whom):
     @property
     def _omits_its_subject(self) -> bool:
         """As "quanto gastou com hotel?" does. "Quanto foi gasto com hotel?" is whole, and about everyone."""
-        has_a_verb_of_one = any(word.text in listed("verb_of_one") for word in self.sentence.words)
-        return not self.has("who") and (has_a_verb_of_one or self.is_a_fragment)
+        is_of_a_group = bool(self.last and not self.last.filters.person)
+        verbs = listed("verb_of_many" if is_of_a_group else "verb_of_one")
+        if not self.has("who") and (self.is_a_fragment or not verbs.isdisjoint(self.sentence.texts)):
+            return True
+        is_a_detail = self._asks_for_a_part or self.has("cases", "odd", "doubt")
+        return self.is_bare and is_a_detail and not self.has("ranking", "recent", "new", "this_week")
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has no filter of its own."""
+        return not (self.has_subject or self.categories or self.sentence.periods or self.cnpj)
+
+    @property
+    def _asks_for_a_part(self) -> bool:
+        """Of some spending: its receipts, its vendors, its kinds or its months."""
+        is_split = not {"vendors", "categories", "months", "years"}.isdisjoint(self.groupings)
+        return is_split or self.has("receipts", "export", "receives")
 
     def _whole_period(self) -> When | None:
         """One period for all those named, if they follow one another; or else the first."""

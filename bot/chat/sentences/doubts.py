@@ -31,7 +31,7 @@ def unused_words(context: Context, reading: Reading) -> list[str]:
         spans += [mark.span for mark in _unheeded(context, reading)]
     if question not in ("", "following", *TEXTS):  # The list of those followed answers about anyone.
         spans += [mark.span for mark in _dropped_filters(context, reading)]
-    if question in EXPLANATIONS:
+    if question in EXPLANATIONS and not reading.argument.startswith("quota "):
         spans += [name.span for name in sentence.names]
     words = [*context.unused, *map(sentence.typed, spans)]
     return [text for text in dict.fromkeys(words) if f" {fold(text)} " not in f" {reading.argument} "]
@@ -55,10 +55,11 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
             case Kind.STATE if reading.argument.startswith("town:"):
                 return value == context.states[0]
             case Kind.PARTY | Kind.STATE if people and not reading.against:
-                is_theirs = (reading.is_of_votes or "peers" in reading.flags) and context.fits(
+                is_theirs = (reading.is_of_votes or "peers" in reading.flags) and context.has_been_of(
                     people[0], mark
                 )
-                return is_theirs or mark in context.places_of_names
+                is_their_house = mark.tag.value == HOUSES[people[0].house].state
+                return is_theirs or is_their_house or mark in context.places_of_names
             case Kind.PARTY:
                 is_named = any(party_word(side.party) == value for side in sides)
                 return is_named or "parties" in reading.flags or mark in context.places_of_names
@@ -73,7 +74,7 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
                 is_implied = context.has("portion") or reading.command in ("links", "vendor")
                 return is_implied or any(side.category == value for side in sides)
             case _:
-                return any(side.when for side in sides)
+                return any(side.when for side in sides) or "affiliations" in reading.flags
 
     marks = [
         *sentence.marked(Kind.NAME, Kind.HOUSE, Kind.TOWN, Kind.PARTY, Kind.STATE, Kind.PERIOD),
@@ -90,6 +91,17 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
         mark
         for mark in sentence.cues("negation")
         if is_of_many and sentence.has_at(mark.span.stop, "spending", "pays", "receives", "changes")
+    ]
+    # "Deputados sem nenhum caso" are not those who have one.
+    lacks = [
+        mark
+        for mark in sentence.cues("negation", "without")
+        if reading.command in ("alerts", "links", "changes", "vendor")
+        and context.has("who", "members")
+        and mark.span.start > min(cue.span.start for cue in sentence.cues("who", "members"))
+        and not reading.filters.person
+        and sentence.at(mark.span.start - 1) != "ou"
+        and mark.span.stop < len(sentence.words)
     ]
     ordinals = [
         mark
@@ -130,7 +142,7 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
     # "O partido da Fulana em 2019" and "os deputados de SP em 2015" have a period, and no word of money.
     is_of_money = (
         context.is_of_spending
-        or context.has("how_much", "total", "a_lot", "receives")
+        or context.has("how_much", "total", "monthly", "a_lot", "receives")
         or context.categories
         or context.cnpj
     )
@@ -146,6 +158,7 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
     return [
         *(about_people if is_a_guess else []),
         *denials,
+        *lacks,
         *times,
         *smallest,
         *ordinals,
@@ -157,15 +170,21 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
 def _is_in_passing(context: Context, run: range) -> bool:
     """Not where it narrows the question, as in "alerta de chuva", "por hectare" or "no ano bissexto"."""
     sentence = context.sentence
-    if any(word[:1].isdigit() for word in sentence.phrase(run)):  # It may be a period.
+    if any(
+        word[:1].isdigit() or word in listed("of_time") for word in sentence.phrase(run)
+    ):  # It may be a period.
         return False
-    is_of_a_name = any(
-        word not in listed("common") and context.composer.people.with_words([word])
-        for word in sentence.phrase(run)
+    is_of_a_name = any(context.composer.people.with_words([word]) for word in sentence.phrase(run)) and (
+        sentence.are_in_one_clause(run.start, sentence.question_start)
+        or listed("common").isdisjoint(sentence.phrase(run))
     )
     # The group's figure is no answer about one of its members.
     if (is_of_a_name or _is_who_spent(context, run)) and not context.people:
         return False
+    if _governs_a_filter(context, run):
+        return False
+    if _describes_a_name(context, run):
+        return True
     before = run.start - 1
     while sentence.at(before) in listed("indefinite") and sentence.at(before - 1) in listed("preposition"):
         before -= 1
@@ -185,6 +204,25 @@ def _is_in_passing(context: Context, run: range) -> bool:
         range(sentence.question_start, run.start)
     )
     return not (is_a_complement or is_of_time or is_the_verb or is_said_of_it)
+
+
+def _governs_a_filter(context: Context, run: range) -> bool:
+    """In a clause apart, as in "em 2022, abatidas as passagens", it may turn the filter round."""
+    sentence = context.sentence
+    following = sentence.after_small_words(run.stop)
+    is_apart = not any(
+        sentence.are_in_one_clause(mark.span.start, run.start)
+        for mark in sentence.cues("asks", "spending", "wish")
+    )
+    is_a_filter = sentence.marked_at(following, Kind.CATEGORY, Kind.PARTY, Kind.STATE, Kind.BRAND)
+    return bool(is_a_filter) and sentence.are_in_one_clause(run.start, following) and is_apart
+
+
+def _describes_a_name(context: Context, run: range) -> bool:
+    """Between a whole name and the question about them: "o Fulano de Tal, o da novela, quanto gastou?"."""
+    sentence = context.sentence
+    is_named = any(name.is_whole and name.span.stop <= run.start for name in sentence.names)
+    return is_named and any(cue.span.start >= run.stop for cue in sentence.cues("how_much"))
 
 
 def _is_who_spent(context: Context, run: range) -> bool:
@@ -234,7 +272,12 @@ def _is_plain_without(context: Context, reading: Reading) -> bool:
     if is_named and all(_is_before_the_question(context, run) for run in context.unknown):
         return True
     if reading.command in (*OF_TARGETS, "following", "settings"):
-        return True
+        # "Compensa seguir a Fulana?" may be no request.
+        start = sentence.question_start
+        opens_a_question = "?" in sentence.text and any(
+            run.stop <= start and sentence.are_in_one_clause(run.start, start) for run in context.unknown
+        )
+        return reading.command == "following" or not opens_a_question
     if reading.command in ("start", "profile"):
         return "contact" in reading.flags or not any(
             _is_said_of_them(context, run) for run in context.unknown
@@ -248,7 +291,9 @@ def _is_plain_without(context: Context, reading: Reading) -> bool:
     if reading.command in ("spending", "vendor"):
         return is_named and has("how_much") and (has("spending", "receives") or bool(context.categories))
     if reading.is_of_conduct:
-        return bool(sentence.names) or (has("who") and has("most", "least") and is_named)
+        return (bool(sentence.names) and len(sentence.periods) < 2) or (
+            has("who") and has("most", "least") and is_named
+        )
     if reading.command == "compare":
         return len(sentence.names) > 1 and has("spending", "compare")
     if reading.command == "alerts":

@@ -36,14 +36,18 @@ def mark_exceptions(sentence: Sentence) -> None:
 
 
 def _drop_what_is_taken_back(sentence: Sentence) -> None:
-    """As in "gasolina não, hotel" and "em 2020, aliás, em 2022"."""
+    """As in "gasolina não, hotel" and "em 2020, aliás, em 2022"; and "troca hotel por gasolina"."""
     for place, word in enumerate(sentence.texts):
         is_a_no = word == "nao" and not sentence.are_in_one_clause(place, place + 1)
-        if not (is_a_no or word in listed("takes_back")):
+        is_a_swap = word in ("por", "for") and not listed("swaps").isdisjoint(sentence.texts[:place])
+        if not (is_a_no or is_a_swap or word in listed("takes_back")):
             continue
-        for mark in sentence.marked_at(place - 1, *_FILTERS):
+        before = place - 2 if sentence.at(place - 1) in ("nao", "no") else place - 1
+        for mark in sentence.marked_at(before, *_FILTERS):
             if _next_filter(sentence, place + 1, (mark.tag.kind,)):
-                sentence.mark_instead(range(mark.span.start, place + 1), Tag(Kind.FILLER))
+                start = 0 if is_a_swap and mark.span.start <= LONGEST_BRIDGE else mark.span.start
+                tag = Tag(Kind.CUE, "goes_on") if is_a_swap else Tag(Kind.FILLER)
+                sentence.mark_instead(range(start, place + 1), tag)
 
 
 def _openings(sentence: Sentence) -> list[range]:

@@ -1,36 +1,34 @@
 """Finding what a sentence names. What is surest is marked first, and keeps its words from other readings."""
 
-import re
-
 from bot.chat.composer import Composer
 from bot.chat.parsing.codes import take_codes
 from bot.chat.parsing.vocabulary import Slot
 from bot.chat.reply import Interruption, Reply
+from bot.chat.sentences.amounts import mark_amounts, mark_numbers
 from bot.chat.sentences.bills import mark_bills
 from bot.chat.sentences.companies import mark_companies, mark_payee
 from bot.chat.sentences.exceptions import mark_exceptions
-from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, listed, replacements
+from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, listed
 from bot.chat.sentences.names import NameFinder, name_index
 from bot.chat.sentences.periods import mark_periods
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.roles import (
+    mark_hirings,
+    mark_permissions,
     mark_relations,
     mark_splits,
     mark_telling_fillers,
     mark_what_is_not_recorded,
+    mark_wider_settings,
 )
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.slips import mend_slips
-from bot.chat.sentences.spelling import is_too_long, looks_like_a_verb, words_in
+from bot.chat.sentences.spelling import is_too_long, known_form, looks_like_a_verb, words_in
 from bot.chat.sentences.stories import pass_over_the_scene, pass_over_the_story, pass_over_their_own_name
 from bot.chat.sentences.towns import mark_towns
 from store.facts import STATES, postcodes
 
-_HOUR = re.compile(r"([01]?\d|2[0-3])(?:h|hs|hrs?|[h:]00h?|(am|pm))")
-_NUMBER = re.compile(r"([0-9]{1,3}(?:[.,][0-9]{3})+|[0-9]{1,7})(?:,00)?(k|mil)?")
 _SPLIT_BY_A_PRONOUN = ("help", "what_is", "coverage", "sources", "complain")  # Cues and topics.
-NOON = 12
-THOUSAND = 1000
 
 
 def hear(composer: Composer, text: str) -> Sentence:
@@ -43,6 +41,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     names = NameFinder(sentence, index)
     _mark_codes(composer, sentence)
     mark_bills(composer, sentence)
+    mark_amounts(sentence)
     names.mark_long_names(only_whole=True)
     mark_towns(sentence, index)
     names.mark_long_names(only_whole=False)
@@ -52,13 +51,16 @@ def hear(composer: Composer, text: str) -> Sentence:
     _mark_phrases(composer, sentence, shortest=3)  # "Rio de Janeiro" holds no month.
     mark_periods(sentence, composer.this_month)
     _mark_phrases(composer, sentence, shortest=1)
-    _mark_numbers(sentence)
+    mark_numbers(sentence)
     pass_over_the_scene(sentence)
     mark_relations(sentence, index)
     names.mark_short_names()
     pass_over_their_own_name(sentence)
     pass_over_the_story(sentence)
     mark_telling_fillers(sentence)
+    mark_hirings(sentence)
+    mark_permissions(sentence)
+    mark_wider_settings(sentence)
     mark_splits(sentence)
     mark_what_is_not_recorded(sentence)
     mark_exceptions(sentence)
@@ -90,6 +92,9 @@ def _mark_phrases(composer: Composer, sentence: Sentence, shortest: int) -> None
             tags = _with_party_of_the_records(composer, "".join(phrase), tags)
         if len(span) == 1:
             tags = _meant_where_it_stands(sentence, span.start, tags)
+            # A verb that is part of some phrase was left as it is, in case the phrase was there.
+            if not tags and phrase[0] in lexicon().words:
+                tags = lexicon().tags.get((known_form(phrase[0]),), [])
         if tags:
             sentence.mark(span, *tags)
         elif len(span) > 2:
@@ -180,16 +185,3 @@ def _stands_as_a_party(sentence: Sentence, place: int) -> bool:
     is_an_auxiliary = sentence.at(place) in ("pode", "podemos") and looks_like_a_verb(after)
     is_an_adjective = Tag(Kind.CUE, "members") in lexicon().tags.get((after,), [])  # "O novo deputado".
     return is_a_side or (before in listed("before_a_party") and not (is_an_auxiliary or is_an_adjective))
-
-
-def _mark_numbers(sentence: Sentence) -> None:
-    for span in sentence.free_spans(1):
-        word = sentence.at(span.start)
-        if hour := _HOUR.fullmatch(word):
-            value = int(hour[1]) % NOON + NOON if hour[2] == "pm" else int(hour[1])
-            sentence.mark(span, Tag(Kind.HOUR, str(value)))
-        elif number := _NUMBER.fullmatch(replacements("count").get((word,), word)):
-            value = int(re.sub(r"[.,]", "", number[1]))
-            if sentence.at(span.stop) in ("mil", "thousand"):
-                value, span = value * THOUSAND, range(span.start, span.stop + 1)
-            sentence.mark(span, Tag(Kind.NUMBER, str(value * THOUSAND if number[2] else value)))

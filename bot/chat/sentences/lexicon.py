@@ -51,6 +51,8 @@ class Kind(StrEnum):
     DAY = "day"
     HOUR = "hour"
     NUMBER = "number"
+    FLOOR = "floor"  # In cents.
+    CEILING = "ceiling"
     NAME = "name"
     PERIOD = "period"
     TOWN = "town"

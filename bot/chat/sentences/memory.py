@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 
 import msgspec
 
-from bot.answers.filters import Filters
+from bot.answers.filters import Amounts, Filters
 from bot.answers.voting import subjects
 from bot.answers.voting.subjects import Subject
 from bot.chat.composer import Composer
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.subjects import spell_subject
 from bot.chat.parsing.vocabulary import FILTERS, Grammar, Slot, phrases
 from bot.chat.query import parse, spell
@@ -50,6 +51,7 @@ class Memory:
     filters_before: str = ""  # Of the question before, if both asked for the spending of different people.
     flags: list[str] = field(default_factory=list)
     argument: str = ""
+    amounts: str = ""
     people: list[str] = field(default_factory=list)  # The latest first.
     home_state: str = ""  # Whose legislators were last listed.
     has_moved_on: bool = False  # Someone whom the bot could not identify has been spoken of since.
@@ -66,7 +68,12 @@ class Memory:
             return None
         against = _read(composer, self.against) if self.against else None
         return Reading(
-            self.command, _read(composer, self.filters), frozenset(self.flags), self.argument, against
+            self.command,
+            _read(composer, self.filters),
+            frozenset(self.flags),
+            self.argument,
+            against,
+            self.amounts,
         )
 
     def rival(self, composer: Composer) -> Filters | None:
@@ -123,6 +130,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         return memory
     subject: Subject | None = getattr(question, "subject", None)
     argument = spell_subject(subject) if subject else getattr(question, "case", getattr(question, "kind", ""))
+    argument = getattr(question, "day", "") or argument
     is_fruitless = subject and subject.words and not subjects.roll_calls_on(composer, subject)
     meanings = [meaning for word in fold(text).split() for meaning in phrases().get(word, [])]
     are_rivals = command == memory.command == "spending" and _are_rivals(
@@ -136,6 +144,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         against=spell(against) if against else "",
         flags=sorted({meaning.value for meaning in meanings if meaning.slot is Slot.FLAG}),
         argument="" if is_fruitless else argument,
+        amounts=spell_amounts(getattr(question, "amounts", Amounts())),
         home_state=filters.state if command == "start" and filters.state else memory.home_state,
     )
 
@@ -154,6 +163,7 @@ def after_interruption(memory: Memory, interruption: Interruption) -> Memory:
             filters_before="",
             flags=sorted(asked.flags),
             argument="",
+            amounts=asked.amounts,
             has_moved_on=True,
         )
     return replace(memory, has_moved_on=True) if memory.people else memory

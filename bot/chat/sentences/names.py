@@ -152,7 +152,11 @@ class NameFinder:
         is_all_they_go_by = len(sentence.words) == 1 and any(
             len(self.index.parts[person]) == 1 for person in people
         )
-        if people and (word not in listed("common") or is_all_they_go_by or self._is_called_for(place)):
+        is_meant = is_all_they_go_by or (self._has_room(place) and self._is_called_for(place))
+        if people and self._has_another_surname(place):
+            for particle in sentence.marked_at(place + 1, Kind.FILLER):
+                sentence.unmark(particle)  # So that the whole name is reported as unknown.
+        elif people and (word not in listed("common") or is_meant):
             span = range(place, place + 1)
             sentence.add_name(Name(span, likeliest_first(people), is_whole and word not in listed("common")))
 
@@ -168,13 +172,7 @@ class NameFinder:
             or (is_before_a_trade and self.sentence.has("receives", "pays"))
         ):
             return set()
-        # Beside a name, a second is expected only where two are set side by side.
-        has_room = (
-            not self.sentence.names
-            or self.sentence.has("compare", "or")
-            or self.sentence.at(place - 2) == "e"
-        )
-        is_expected = has_room and self._is_called_for(place)
+        is_expected = self._has_room(place) and self._is_called_for(place)
         near = index.speller.sounding_like(word)
         if is_expected:
             near = index.speller.near(word)
@@ -185,10 +183,26 @@ class NameFinder:
                 for part in index.speller.near(word)
                 if len(part) != len(word) or sorted(part) == sorted(word)
             ]
+        if not near and is_expected and len(word) >= SHORTEST_BARE_BEGINNING:
+            near = index.speller.lacking_a_syllable(word)
         if not near and len(word) >= (SHORTEST_BEGINNING if is_expected else SHORTEST_BARE_BEGINNING):
             near = index.speller.beginning_with(word)
         people = index.with_any([part for part in near if part not in listed("common")])
         return people if is_expected or len(one_each(likeliest_first(people))) == 1 else set()
+
+    def _has_room(self, place: int) -> bool:
+        """Beside a name, a second is expected only where two are set side by side."""
+        sentence = self.sentence
+        is_joined = not {"e", "and"}.isdisjoint(sentence.texts[max(0, place - 2) : place])
+        is_first = all(name.span.start > place for name in sentence.names)
+        return is_first or is_joined or sentence.has("compare", "or")
+
+    def _has_another_surname(self, place: int) -> bool:
+        """ "Fulano do Vale" is not every Fulano."""
+        sentence, surname = self.sentence, place + 2
+        if sentence.at(place + 1) not in listed("particle") - {"e"} or surname >= len(sentence.words):
+            return False
+        return surname not in sentence.taken and sentence.words[surname].is_capitalised
 
     def _stands_apart(self, place: int, neighbour: int) -> bool:
         other = self.sentence.at(neighbour)
@@ -206,6 +220,11 @@ class NameFinder:
     def _follows_a_title(self, place: int) -> bool:
         return self.sentence.at(place - 1) in listed("title")
 
+    def _goes_before_a_title(self, place: int) -> bool:
+        """As in "aquele astronauta senador"."""
+        is_rare = len(self.index.having.get(self.sentence.at(place), ())) == 1
+        return is_rare and self.sentence.at(place + 1) in listed("title")
+
     def _is_called_for(self, place: int) -> bool:
         """Whether an everyday word stands where only a name would."""
         sentence = self.sentence
@@ -217,6 +236,7 @@ class NameFinder:
         is_placed = (
             sentence.words[place].is_capitalised
             or sentence.at(place - 1) in listed("article")
+            or self._goes_before_a_title(place)
             or sentence.has_at(place - 1, "follow", "unfollow", "profile", "compare")
             or sentence.has_at(place + 1, "spending", "voting", "absence", "compare")
             or sentence.has_at(place - 1, "spending", "how_much", "receipts", "voting", "or")

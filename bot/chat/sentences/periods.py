@@ -17,7 +17,11 @@ CENTURY = 2000
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_YEAR = re.compile(r"0[89]|[12]\d")
 _LATEST = re.compile(r"(?:ultim[oa]s?|last|past) (?:(\w+) )?(mes|month|ano|year|trimestre|semestre)(?:e?s)?")
+_END_OF_A_YEAR = re.compile(
+    r"(?:(\w+) )?(primeiros|first|ultimos|last) (?:(\w+) )?(?:meses|months) (?:de|of)"
+)
 _AGO = re.compile(r"(?:ha )?(\w+) (?:anos? atras|years? ago)|ha (\w+) anos?")
+_STEP = re.compile(r"(\w+) (?:anos|years) (antes|depois|earlier|before|later)")
 _MONTHS_IN = {"mes": 1, "month": 1, "trimestre": 3, "semestre": 6, "ano": 12, "year": 12}
 _FEW_MONTHS = 3
 _UNIT = re.compile(r"(?:mes|month|ano|year|trimestre|semestre)(?:e?s)?")
@@ -41,7 +45,13 @@ def mark_periods(sentence: Sentence, this_month: int) -> None:
         is_named = sentence.phrase(span) in replacements("period_name")
         if len(span) > 1 and not is_named and units.isdisjoint(span):
             continue
-        if ends := _ends_of(sentence, span, this_month):
+        if (step := _STEP.fullmatch(" ".join(sentence.phrase(span)))) and (
+            years := _count(step[1], is_plural=True)
+        ):
+            is_after = sentence.at(span.stop) in ("de", "do", "da")  # "Dois anos antes da eleição".
+            months = MONTHS_IN_YEAR * (years if step[2] in ("depois", "later") else -years)
+            sentence.mark(span, Tag(Kind.UNUSABLE, "times") if is_after else Tag(Kind.STEP, str(months)))
+        elif ends := _ends_of(sentence, span, this_month):
             found.append(Stretch(span, *ends))
             sentence.mark(span, Tag(Kind.PERIOD))
     stretches = _as_ranges(sentence, _with_years(sentence, sorted(found, key=lambda one: one.span.start)))
@@ -59,6 +69,9 @@ def mark_periods(sentence: Sentence, this_month: int) -> None:
 
 def take_steps(sentence: Sentence, last: When | None, this_month: int) -> None:
     """Make "o ano seguinte" a period, counted from the sentence's own or else from the last question's."""
+    for mark in sentence.marked(Kind.PERIOD) if isinstance(last, Period) else []:
+        if sentence.phrase(mark.span) == ("nesse", "ano") and last and len(sentence.periods) == 1:
+            sentence.period_at[mark.span.start] = last  # "In that year", where one was just spoken of.
     for mark in sentence.marked(Kind.STEP):
         months = int(mark.tag.value)
         origin = next(iter(sentence.periods), last)
@@ -92,6 +105,10 @@ def _ends_of(sentence: Sentence, span: range, this_month: int) -> tuple[Moment, 
         return _legislature(text, this_month)
     if phrase[-1] in ("de", "of") and not _YEAR.fullmatch(sentence.at(span.stop)):
         return None  # "No fim de contas" is no part of a year.
+    if (end := _END_OF_A_YEAR.fullmatch(text)) and bool(end[1]) != bool(end[3]):
+        count = _count(end[1] or end[3], is_plural=True)
+        first = 1 if end[2] in ("primeiros", "first") else MONTHS_IN_YEAR + 1 - count
+        return (Moment(month=first), Moment(month=first + count - 1)) if 0 < count <= MONTHS_IN_YEAR else None
     if len(span) == 1 and not _stands_for_a_date(sentence, span.start):
         return None
     if len(span) == 1 and _SHORT_YEAR.fullmatch(text):

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from bot.chat.composer import Composer
 from bot.chat.request import MOST_CHOICES, company_label
+from bot.chat.sentences.answered import OF_RECORDS, question_of
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.doubts import ask_if_unsure, offer, unused_words
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
@@ -27,6 +28,7 @@ class Line:
     text: str
     unused: list[str]
     other_texts: list[str] = field(default_factory=list)  # The same command about others.
+    notes: list[str] = field(default_factory=list)  # Wording keys of what the answer cannot tell.
 
 
 def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
@@ -49,7 +51,15 @@ def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
         reading.text,
         [*unused, *context.passed_over],
         [other.text for other in reading.others],
+        _notes(context, reading),
     )
+
+
+def _notes(context: Context, reading: Reading) -> list[str]:
+    asks_for_a_reason = (
+        context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts"
+    )
+    return [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
 
 
 def completion_in(sentence: Sentence) -> str:

@@ -16,11 +16,12 @@ class Reading:
     flags: frozenset[str] = frozenset()
     argument: str = ""  # A bill, a case, a setting: whatever is neither a filter nor a flag.
     against: Filters | None = None
+    amounts: str = ""  # A floor or a ceiling, as a command takes it.
     others: tuple["Reading", ...] = ()  # The same question about others, answered in the same reply.
 
     @property
     def text(self) -> str:
-        parts = [self.argument, *sorted(self.flags), spell(self.filters)]
+        parts = [self.amounts, self.argument, *sorted(self.flags), spell(self.filters)]
         if self.against:
             parts += ["x", spell(self.against)]
         return " ".join(filter(None, parts))

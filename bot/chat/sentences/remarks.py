@@ -8,7 +8,7 @@ from bot.chat.sentences.whom import PLACES
 
 # The commands whose answers name legislators.
 _NAMING = ("start", "spending", "top", "alerts", "votes", "receipts", "ideology", "links", "changes")
-_ASKING = ("asks", "who", "which_are", "wish", "wants", "how_much")
+_ASKING = ("asks", "who", "how_many", "which_are", "wish", "wants", "how_much")
 _MANNERS = ("wish", "wants", "goes_on", "only", "also", "greeting", "thanks")
 _BESIDE_A_PLACE = (*_MANNERS, "members", "lives", "mine", "who", "which_are", "profile")
 # A sentence with one of these is a question, even without a word that asks.
@@ -20,7 +20,7 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
     places = sentence.marked(*PLACES)
     if reading.command not in _NAMING or reading.filters.person or not places or reading.argument == "where":
         return False
-    if reading.command == "start":
+    if reading.command == "start" and not reading.flags:
         return not _asks_for_its_members(context)
     if "?" in sentence.text or context.has(*_ASKING) or sentence.marked(*_DETAILS):
         return False
@@ -30,7 +30,7 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
 def _asks_for_its_members(context: Context) -> bool:
     """By a question about them, by saying where one lives, or by the place and little else."""
     has, sentence = context.has, context.sentence
-    is_a_request = has(*_ASKING, "mine", "help") or "?" in sentence.text
+    is_a_request = has(*_ASKING, "mine", "help") or "?" in sentence.text or "quem" in sentence.texts
     is_a_home = any(
         sentence.at(mark.span[-1]) not in listed("kind_of_place") for mark in sentence.cues("lives")
     )

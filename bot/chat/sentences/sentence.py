@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
 
 from bot.answers.filters import When
-from bot.chat.sentences.lexicon import Kind, Phrase, Tag, lexicon
+from bot.chat.sentences.lexicon import Kind, Phrase, Tag, lexicon, listed
 from store.people.legislators import Legislator
 
 FEWEST_WORDS_OF_A_LANGUAGE = 2
@@ -13,7 +13,8 @@ _JOINTS = {
     *("asks", "wish", "wants", "how_much", "goes_on", "he", "she", "they", "that", "its_party", "or"),
     *("between", "negation", "without", "only", "yes", "no", "agrees", "thanks", "members", "everything"),
     *("who", "most", "least", "reverse", "total", "monthly", "real_terms", "own_place", "best", "nation"),
-    *("worst", "which_are", "something", "dismisses", "also", "ever"),
+    *("worst", "which_are", "something", "dismisses", "also", "ever", "why"),
+    *("among_them", "next_page"),
 }
 
 
@@ -77,7 +78,7 @@ class Sentence:
 
     @property
     def periods(self) -> list[When]:
-        return [when for _, when in sorted(self.period_at.items())]
+        return list(dict.fromkeys(when for _, when in sorted(self.period_at.items())))
 
     def add_name(self, name: Name) -> None:
         self.names = sorted([*self.names, name], key=lambda name: name.span.start)
@@ -134,6 +135,16 @@ class Sentence:
     def cues(self, *names: str) -> list[Mark]:
         return [mark for mark in self.marks if mark.tag.value in names and mark.tag.kind is Kind.CUE]
 
+    @property
+    def bounds(self) -> list[Mark]:
+        return self.marked(Kind.FLOOR, Kind.CEILING)
+
+    def after_small_words(self, place: int) -> int:
+        """The first place from this one on that holds no article or preposition."""
+        while self.at(place) in listed("indefinite") or self.at(place) in listed("preposition"):
+            place += 1
+        return place
+
     def has(self, *cues: str) -> bool:
         """Any one of them."""
         return bool(self.cues(*cues))
@@ -158,11 +169,14 @@ class Sentence:
     @property
     def language(self) -> str:
         """Empty where too few words tell."""
-        named = {place for mark in self.marked(Kind.NAME, Kind.BILL, Kind.TOWN) for place in mark.span}
-        own = [word.text for place, word in enumerate(self.words) if place not in named]
+        names = self.marked(Kind.NAME, Kind.BILL, Kind.TOWN, Kind.PARTY, Kind.STATE, Kind.BRAND)
+        named = {place for mark in names for place in mark.span}
+        own = [
+            word for place, word in enumerate(self.texts) if place not in named and word in lexicon().words
+        ]
         counts = Counter(filter(None, map(lexicon().language_of.get, own)))
         for language, count in counts.most_common(1):
-            is_all = len(own) == 1 and self.has("greeting", "follow", "unfollow", "compare", "spending")
+            is_all = len(own) == 1 and (bool(named) or self.has("greeting", "follow", "unfollow", "spending"))
             # In "delete my data", only one word is English alone, but all three are English.
             fits_every_word = len(own) > 1 and all(
                 language in lexicon().languages_with.get(word, ()) for word in own

@@ -21,8 +21,9 @@ def for_each(context: Context, reading: Reading) -> Reading:
     is_short = (
         _is_a_plain_list(context)
         if reading.command in OF_TARGETS
-        else reading.is_of_conduct and len(houses) == 1
+        else reading.is_of_conduct and len(houses) <= 1 and len({one.filters.house for one in readings}) == 1
     )
+    is_short |= reading.command == "rollcall" and len(houses) == 1 and len(readings) == 2
     if is_short and len(readings) <= MOST_IN_ONE_REPLY:
         return replace(readings[-1], others=tuple(readings[:-1]))
     buttons = [context.button(one, label) for label, one in labelled.items()]
@@ -36,6 +37,7 @@ def _is_a_plain_list(context: Context) -> bool:
     named = sentence.marked(*kinds)
     between = range(named[0].span.stop, named[-1].span.start) if named else range(0)
     joints = listed("indefinite") | listed("preposition") | listed("title") | {"e", "and"}
+    joints -= {"por", "pelo", "pela", "for"}  # "Troca o Fulano pela Fulana".
     return all(sentence.at(place) in joints or sentence.marked_at(place, *kinds) for place in between)
 
 
@@ -54,8 +56,12 @@ def _one_for_each(context: Context, reading: Reading) -> dict[str, Reading]:
         sides = [replace(filters, person=person) for person in context.people]
     elif reading.is_of_conduct:
         sides = [replace(filters, house=house) for house in context.houses]
+    periods = context.sentence.periods
+    if reading.is_of_conduct and len(sides) == 1 and filters.person and len(periods) > 1:
+        context.unused = []
+        sides = [replace(filters, when=when) for when in periods]
     if len(sides) > 1:
-        return {composer.subject(side): replace(reading, filters=side) for side in sides}
+        return {composer.dated_subject(side): replace(reading, filters=side) for side in sides}
     bills = context.sentence.marked(Kind.BILL)
     if reading.command not in ("rollcall", *OF_TARGETS) or not _are_several_bills(context):
         return {}

@@ -1,10 +1,10 @@
 """Which words of a sentence are slips for known ones."""
 
 from bot.chat.composer import Composer
-from bot.chat.sentences.lexicon import lexicon, listed
+from bot.chat.sentences.lexicon import Kind, lexicon, listed
 from bot.chat.sentences.names import NameIndex
 from bot.chat.sentences.sentence import Sentence
-from bot.chat.sentences.spelling import is_plain_slip, mended
+from bot.chat.sentences.spelling import is_plain_slip, known_form, mended
 from store.votes import search
 
 
@@ -20,12 +20,18 @@ def mend_slips(composer: Composer, sentence: Sentence, index: NameIndex) -> None
     is_on_our_subject = (
         len(guesses) > 1
         or bool(sentence.marks)
-        or any(word.text in listed("of_our_subject") for word in sentence.words)
+        or any(word in listed("of_our_subject") or _is_a_place(word) for word in sentence.texts)
     )
     for place, known in guesses.items():
         is_beside_a_name = known in listed("of_our_subject") and sentence.at(place + 1) in index.having
-        if is_on_our_subject or is_beside_a_name or is_plain_slip(sentence.at(place), known):
+        word = sentence.at(place)
+        if is_on_our_subject or is_beside_a_name or is_plain_slip(word, known) or known == known_form(word):
             sentence.respell(place, known)
+
+
+def _is_a_place(word: str) -> bool:
+    kinds = {tag.kind for tag in lexicon().tags.get((word,), [])}
+    return word not in listed("two_faced") and not kinds.isdisjoint({Kind.STATE, Kind.HOUSE})
 
 
 def _may_be_meant(composer: Composer, sentence: Sentence, place: int, index: NameIndex) -> bool:
@@ -34,10 +40,9 @@ def _may_be_meant(composer: Composer, sentence: Sentence, place: int, index: Nam
     if word.text in index.having or word.text in composer.people.parties:
         return True
     # A name taken for a filler would vanish without a warning.
-    is_a_filler_after_an_article = sentence.at(place - 1) in listed("of_whom") and lexicon().is_filler(
-        mended(word.text)
+    may_be_a_name = word.is_capitalised or (
+        lexicon().is_filler(mended(word.text)) and not known_form(word.text)
     )
-    may_be_a_name = word.is_capitalised or is_a_filler_after_an_article
     if index.speller.sounding_like(word.text) or (may_be_a_name and index.speller.near(word.text)):
         return True
     is_of_votes = not listed("of_votes").isdisjoint(sentence.texts)

@@ -10,13 +10,14 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.chat.parsing.vocabulary import month_numbers
-from bot.chat.sentences.lexicon import Kind, lexicon, listed, replacements
+from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.sentence import Word
 from store.text import fold
 
 MOST_CHARACTERS = 600
 MOST_WORDS = 60
 SHORTEST_SOUND_ALIKE = 4  # Letters.
+SHORTEST_STEM = 3
 SHORTEST_WITH_A_SLIP = 5
 SHORTEST_PLAIN_SLIP = 7
 SHORTEST_WITH_TWO_SLIPS = 9
@@ -38,10 +39,23 @@ _SOUNDS = [
         r"y": "i",
         r"w": "v",
         r"(.)\1+": r"\1",
-        r"n$": "m",
+        r"n(?=[bfp]|$)": "m",
+        r"e$": "i",
         r"[ol]$": "u",
     }.items()
 ]
+# Endings of regular verbs, each with those to try in its place. The lists need only one form of each verb.
+_CONJUGATIONS = [
+    (endings.split(), replacing.split())
+    for endings, replacing in {
+        "ou aram ava avam ado ada ados adas": "ou ar",
+        "ar am ando asse assem aria ariam arem amos": "ar ou",
+        "eu eram iu iram ido ida idos idas": "eu iu er ir",
+        "er ir endo indo esse isse erem irem emos": "er ir eu iu",
+        "ed ing": "e ed",
+    }.items()
+]
+_PARTICIPLE = re.compile(r"[ai]d[oa]s?$")
 _VERB_ENDING = re.compile(r"..(?:ou|eu|iu|ndo|ram|ava|avam|mente|ed|ing|ly)$")
 
 
@@ -111,6 +125,14 @@ class Speller:
     def beginning_with(self, word: str) -> list[str]:
         return [known for known in self._by_letter.get(word[:1], []) if known.startswith(word)]
 
+    def lacking_a_syllable(self, word: str) -> list[str]:
+        """Those that have two more letters, side by side, in their middle."""
+        return [
+            known
+            for known in self._by_letter.get(word[:1], [])
+            if any(known[:cut] + known[cut + 2 :] == word for cut in range(2, len(known) - 2))
+        ]
+
     def _near(self, word: str) -> list[str]:
         """The nearest words, within what its length allows. A slip seldom falls on the first letter."""
         if alike := self.sounding_like(word):
@@ -141,10 +163,23 @@ def _is_a_safe_guess(known: str) -> bool:
     return not any(tag.kind is Kind.TOPIC or tag.value in _TOO_GRAVE_TO_GUESS for tag in tags)
 
 
+def known_form(word: str) -> str:
+    """Another form of the same verb that the word lists have, as "investiu" is of "investiram". Or empty."""
+    for endings, replacing in _CONJUGATIONS:
+        for stem in (word.removesuffix(ending) for ending in endings if word.endswith(ending)):
+            forms = [stem + other for other in replacing if len(stem) >= SHORTEST_STEM]
+            if known := next(filter(lexicon().knows, forms), ""):
+                is_an_order = Tag(Kind.CUE, "follow") in lexicon().tags[(known,)] and _PARTICIPLE.search(word)
+                return known if _is_a_safe_guess(known) and not is_an_order else ""
+    return ""
+
+
 def mended(word: str) -> str:
-    """The known word that this one is a slip for, or else itself."""
+    """The known word that this one is a form of, or a slip for; or else itself."""
     if word in lexicon().words or word in month_numbers() or word in listed("no_slip"):
         return word
+    if known := known_form(word):
+        return known
     near = [known for known in _speller().near(word) if is_plain_slip(word, known) or _is_a_safe_guess(known)]
     # "gastu" is nearer to "gastou" than to a word of which it has only the beginning.
     return min(near, key=lambda known: (lexicon().is_filler(known), -len(known)), default=word)

@@ -1,13 +1,21 @@
 """Towns in a sentence."""
 
+from functools import cache
+
 from bot.chat.parsing.vocabulary import month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
 from bot.chat.sentences.names import NameIndex
 from bot.chat.sentences.sentence import Sentence
+from bot.chat.sentences.spelling import sound_of
 from store.facts import STATES, towns
 from store.text import fold
 
 LONGEST_TOWN = 6  # Words.
+
+
+@cache
+def _well_known_by_sound() -> dict[str, str]:
+    return {sound_of(name): name for name in listed("well_known_town")}
 
 
 def mark_towns(sentence: Sentence, index: NameIndex) -> None:
@@ -17,6 +25,8 @@ def mark_towns(sentence: Sentence, index: NameIndex) -> None:
     typed = [fold(word.typed) for word in sentence.words]
     for span in sentence.free_spans(LONGEST_TOWN):
         name = " ".join(filter(None, typed[span.start : span.stop]))
+        if name not in towns.folded_names() and name not in index.having and not lexicon().knows(name):
+            name = _well_known_by_sound().get(sound_of(name), name) if len(span) == 1 else name
         is_a_month = name in month_numbers() and sentence.at(span.start - 2) != "moro"  # Marco is in Ceará.
         if name not in towns.folded_names() or is_a_month:
             continue

@@ -12,6 +12,8 @@ from bot.chat.sentences.names import one_each
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Mark, Name, Sentence
 from store.facts import HOUSES, towns
+from store.facts.states import is_within
+from store.people import legislators
 from store.people.legislators import Legislator
 from store.text import fold
 
@@ -60,6 +62,8 @@ class Whom:
             self.sentence.marked_at(place, Kind.HOUSE, Kind.LEVEL)
             for place in (mark.span.start - 2, mark.span.stop)
         )
+        if self.sentence.at(mark.span.start - 1) in listed("towards") and mark.span.start > name.span.start:
+            return False
         return self._small_words.issuperset(between) or (mark.tag.kind is Kind.STATE and is_of_a_house)
 
     def _of_the_article(self, name: Name, people: list[Legislator]) -> list[Legislator]:
@@ -75,14 +79,20 @@ class Whom:
         ] or people
 
     def fits(self, person: Legislator, mark: Mark) -> bool:
-        own = {
-            Kind.PARTY: party_word(person.party),
-            Kind.STATE: person.state,
-            Kind.LEVEL: HOUSES[person.house].level.value,
-        }
+        own = {Kind.PARTY: party_word(person.party), Kind.LEVEL: HOUSES[person.house].level.value}
+        if mark.tag.kind is Kind.STATE:
+            return is_within(person.state, mark.tag.value)
         if mark.tag.kind is Kind.TOWN:
             return person.state == _state_of_town(mark.tag.value)
         return mark.tag.value == own.get(mark.tag.kind, person.house)
+
+    def has_been_of(self, person: Legislator, mark: Mark) -> bool:
+        """Like `fits`, but a former party counts too."""
+        if mark.tag.kind is not Kind.PARTY or self.fits(person, mark):
+            return self.fits(person, mark)
+        return mark.tag.value in map(
+            party_word, legislators.parties_by_month(self.composer.db, person.id).values()
+        )
 
     def may_be_an_outsider(self, name: Name) -> bool:
         is_titled = self.sentence.at(name.span.start - 1) in listed("title")
@@ -106,7 +116,7 @@ class Whom:
             return listed_there[:1]
         if self._is_about_many:
             return []
-        if self.has("they") and self.last and self.last.filters.person:
+        if (self.has("they") or self._chooses_between_two) and self.last and self.last.filters.person:
             return self.remembered[:2]
         if not self.has("he", "she", "its_party"):
             return []
@@ -114,6 +124,13 @@ class Whom:
         spoken_of = [*self._first_listed(), *self.remembered]
         fitting = [person for person in spoken_of if _sounds_feminine(person) == is_a_woman]
         return (fitting or spoken_of)[:1]
+
+    @property
+    def _chooses_between_two(self) -> bool:
+        """After two people were compared, "quem falta mais?" is about them."""
+        is_a_pair = bool(self.last and self.last.against and self.last.against.person)
+        is_of_others = self.names_a_group or self.has("members", "ranking", "everything")
+        return is_a_pair and self.has("who") and self.has(*CONDUCT) and not is_of_others
 
     def _first_listed(self) -> list[Legislator]:
         """After "quem mais gastou?", "ele" is whoever heads the list."""
@@ -125,7 +142,7 @@ class Whom:
         """In "which deputies paid their staff", the pronoun is the sentence's own."""
         is_plural = any(word.text in listed("many") for word in self.sentence.words)
         return (self.has("members") and (is_plural or self.has("who"))) or (
-            self.has("who") and self.has("its_party", "they")
+            self.has("who") and self.has("its_party", "they") and not (self.last and self.last.against)
         )
 
     def people_in(self, line: str) -> list[Legislator]:

@@ -75,6 +75,8 @@ def amounts_in_words(composer: Composer, amounts: Amounts) -> str:
     say, least, most = composer.say, amounts.least_cents, amounts.most_cents
     if amounts == ANY_SPENDING:
         return say.plain("amounts.any")
+    if least is not None and least == most:
+        return say.plain("amounts.exactly", least=least)
     if least is None:
         return "" if most is None else say.plain("amounts.at_most", most=most)
     return say.plain("amounts.at_least" if most is None else "amounts.between", least=least, most=most)

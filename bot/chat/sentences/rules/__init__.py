@@ -35,6 +35,8 @@ RULES: list[Callable[[Context], Reading | None]] = [
     settings.settings,
     following.unfollowing,
     following.following,
+    people.parties_over_time,
+    people.seats,
     topics.definition,
     topics.unranked,
     topics.written_answer,

@@ -89,7 +89,8 @@ def _stands_as_a_spender(context: Context, run: range) -> bool:
         "did",
         "does",
     )
-    return (is_an_owner or is_a_subject) and not context.has_subject
+    is_a_rival = bool(context.people) and sentence.has_at(run.start - 1, "or")
+    return is_a_rival or ((is_an_owner or is_a_subject) and not context.has_subject)
 
 
 def _neither_found(context: Context, run: range, companies: list[Vendor]) -> Interruption:
@@ -144,7 +145,7 @@ def _has_a_place_for_one(context: Context) -> bool:
         return True
     if "vendors" in sentence.values(Kind.GROUPING):
         return not has("most", "least")
-    if context.people and not is_of_money:
+    if not is_of_money and (context.people or has("who")):
         return False
     before = [sentence.phrase(range(max(0, run.start - 2), run.start)) for run in context.unknown]
     return any({" ".join(words), " ".join(words[-1:])} & listed("before_a_company") for words in before)
@@ -154,7 +155,7 @@ def _stands_as_a_payee(context: Context, name: Name) -> bool:
     """As in "a Fulana faturou" and "gastou na Fulana", but not in "recebeu da Fulana"."""
     sentence, start = context.sentence, name.span.start
     before = {sentence.at(start - 1), f"{sentence.at(start - 2)} {sentence.at(start - 1)}"}
-    if sentence.at(start - 2) in listed("clients"):
+    if sentence.at(start - 2) in listed("clients") or context.has("links"):
         return True
     if before & (listed("title") | listed("particle") - {"e"}) or context.has("compare"):
         return False
@@ -194,6 +195,15 @@ def find_company(context: Context) -> None:
 
 def vendor(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
+    last = context.last
+    if (
+        last
+        and last.command == "vendor"
+        and has("who")
+        and context.is_bare
+        and not (sentence.question_cues or context.unknown)
+    ):
+        return last  # "De quem?" Its card says who paid.
     if not context.cnpj or context.people or fold(sentence.text) in listed("common"):
         return None
     is_asked = has("receives", "pays", "spending", "costs", "who", "how_much", "profile")

@@ -14,6 +14,9 @@ from bot.chat.sentences.rules.leftovers import refuse_doubtful, refuse_unknown_i
 def comparison(context: Context) -> Reading | None:
     has = context.has
     is_asked = has("compare") or context.is_of_spending or (has("or") and has("most", "least"))
+    is_of_one = len(context.people) == 1 and not (context.names_a_group or context.unknown)
+    if is_of_one and has("who") and has("compare") and context.is_of_spending:  # "Quem gastou mais que ela?"
+        return Reading("spending", replace(context.filters(), cnpj=""), frozenset({"peers"}))
     names_two = any(len(named) > 1 for named in (context.people, context.parties, context.states))
     names_two |= bool(context.people) and max(len(context.categories), len(context.sentence.periods)) > 1
     if not (is_asked or (names_two and not has("members", "lives"))) or _is_a_ranking(context):
@@ -22,7 +25,10 @@ def comparison(context: Context) -> Reading | None:
     if has("ever") and not own.when:
         own = replace(own, when=all_time(context.composer.this_month))
     other = _other_side(context, own)
-    if not other and (not has("compare") or has("a_lot", "growth", "fall") or context.groupings):
+    is_of_a_trend = has("growth", "fall") and not (
+        context.last and own == Filters(when=own.when) and own.when
+    )
+    if not other and (not has("compare") or has("a_lot") or is_of_a_trend or context.groupings):
         return None
     refuse_unknown_item(context, own)
     refuse_doubtful(context)
@@ -31,8 +37,6 @@ def comparison(context: Context) -> Reading | None:
         return Reading(
             "compare", own, frozenset(flags | ({"ipca"} if has("real_terms") else set())), against=other
         )
-    if own.person and has("who") and context.sentence.names:  # "Quem gastou mais que a Fulana?"
-        return Reading("spending", own, frozenset({"peers"}))
     return _with_the_last(context, own)
 
 

@@ -42,7 +42,11 @@ def _measure(context: Context) -> str:
         return measure
     if follows_a_party(context):
         return "dissent" if has("against") else "loyalty"
-    if has("loses") and has("voting") and not has("outcome", "bill"):
+    if (
+        has("loses")
+        and (has("voting") or not {"sessao", "sessoes"}.isdisjoint(context.sentence.texts))
+        and not has("outcome", "bill")
+    ):
         return "absence"
     is_of_ballots_cast = (
         has("voting")
@@ -61,6 +65,16 @@ def _is_of_one_roll_call(context: Context) -> bool:
     return bool(context.sentence.marked(Kind.BILL, Kind.DAY) or is_of_the_last)
 
 
+def _asks_for_the_latest(context: Context) -> bool:
+    """As "quais as últimas votações de que ela participou?" does."""
+    sentence = context.sentence
+    return any(
+        sentence.has_at(mark.span.stop, "voting")
+        and sentence.at(mark.span.start - 1) not in listed("preposition")
+        for mark in sentence.cues("recent")
+    )
+
+
 def _not_asked(context: Context, measure: str) -> set[str]:
     """In "quem trai mais o partido", the party is each one's own."""
     words = context.sentence.phrase(range(len(context.sentence.words)))
@@ -75,7 +89,12 @@ def _not_asked(context: Context, measure: str) -> set[str]:
 
 def conduct(context: Context) -> Reading | None:
     has, measure = context.has, _measure(context)
-    if not measure or _is_of_one_roll_call(context) or (has("spending") and has("how_much")):
+    if (
+        not measure
+        or _is_of_one_roll_call(context)
+        or _asks_for_the_latest(context)
+        or (has("spending") and has("how_much"))
+    ):
         return None
     is_ranking = has("who", "most", "least", "ranking", "best", "worst") and not context.people
     filters = context.voters(is_of_everyone=is_ranking)

@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from bot.answers.filters import Filters, MonthsOfYear, When
 from bot.answers.spending.question import Grouping
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.codes import take_codes
 from bot.chat.parsing.dates import Moment, when_of
 from bot.chat.parsing.vocabulary import Slot
+from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.companies import take_company
@@ -85,10 +87,18 @@ def _option_described(context: Context) -> str:
 
 
 def reordered(context: Context) -> Reading | None:
-    """After a list of receipts or cases, "as mais recentes" or "os de maior valor"."""
+    """After a list, "as mais recentes", "os de maior valor", "só o top 3" or "e os últimos?"."""
     last = context.last
-    is_bare = not (context.unknown or context.has_subject or context.categories or context.sentence.periods)
-    if not (last and last.command in ("receipts", "alerts") and is_bare):
+    if not last or context.unknown or not context.is_bare:
+        return None
+    cues = context.sentence.question_cues
+    if last.command == "top" and cues and cues <= {"ranking", "recent"} and not context.groupings:
+        is_the_end = context.has("least") or not listed("last").isdisjoint(context.sentence.texts)
+        is_cut = context.has("only") or context.sentence.marked(Kind.NUMBER)
+        if is_the_end or is_cut:
+            context.sentence.mark_instead(range(len(context.sentence.words)), Tag(Kind.FILLER))
+            return replace(last, flags=last.flags ^ {"least"}) if is_the_end else last
+    if last.command not in ("receipts", "alerts"):
         return None
     order = order_of_cases(context)
     if not order or context.sentence.question_cues - {"recent", "new"} or context.has("who"):
@@ -115,6 +125,16 @@ def follow_up(context: Context) -> Reading | None:
     has, sentence, last = context.has, context.sentence, context.last
     if not last or sentence.question_cues:
         return None
+    if last.command == "top" and has("how_much") and has("total", "everything") and context.is_bare:
+        return None if last.is_of_conduct or context.unknown else Reading("spending", last.filters)
+    is_of_the_present = context.goes_on and not listed("present").isdisjoint(sentence.texts[1:])
+    if (
+        is_of_the_present
+        and last.filters.when
+        and context.is_bare
+        and not (context.unknown or context.groupings)
+    ):
+        return replace(last, filters=replace(last.filters, when=None))
     is_of_all_years = has("ever") or (
         has("total") and last.command == "spending" and not (last.filters.category or last.filters.cnpj)
     )
@@ -127,7 +147,11 @@ def follow_up(context: Context) -> Reading | None:
         changed = _with_filters(context, last)
         return replace(changed, filters=replace(changed.filters, when=all_time(context.composer.this_month)))
     is_narrowing = bool(
-        context.categories or sentence.periods or context.own_filters.without or context.groupings
+        context.categories
+        or sentence.periods
+        or context.own_filters.without
+        or context.groupings
+        or sentence.bounds
     )
     is_reordering = has("least", "most", "total", "monthly", "real_terms")
     names_someone = bool(sentence.names) or context.names_a_group
@@ -200,6 +224,10 @@ def _with_filters(context: Context, last: Reading) -> Reading:
         when = own.when or last.against.when
         against = replace(last.against, category=filters.category, cnpj=filters.cnpj, when=when)
         return replace(last, filters=filters, against=against)
+    if last.command in ("receipts", "top") and context.sentence.bounds:
+        last = replace(last, amounts=spell_amounts(amounts_in(context.sentence)))
+    if last.command == "receipts" and own.when:
+        last = replace(last, argument="")  # Its day.
     return replace(last, filters=filters, flags=last.flags - _SPLITS_OF_A_VOTE if own.person else last.flags)
 
 
@@ -211,6 +239,15 @@ def _with_flags(context: Context, reading: Reading) -> Reading:
             command, flags = "top", flags | {"total"}
     if command == "spending" and has("monthly") and not {"mes", "month"}.isdisjoint(context.sentence.texts):
         return replace(reading, command="top", flags=frozenset({"total", "months"}))
+    if (
+        command == "spending"
+        and has("monthly")
+        and "por" in context.sentence.texts
+        and not reading.filters.person
+    ):
+        return replace(reading, command="top", flags=frozenset())
+    if command == "spending" and has("real_terms"):
+        command, flags = "top", {"total", "years"}
     if command == "top" and has("least", "most"):
         is_least = has("least") and not (has("reverse") and "least" in flags)
         flags = flags - {"most", "least"} | ({"least"} if is_least else set())

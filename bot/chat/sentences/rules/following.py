@@ -73,7 +73,9 @@ def unfollowing(context: Context) -> Reading | None:
 
 def _wants_to_follow(context: Context) -> bool:
     has = context.has
-    if has("how_much", "most", "least", "what_is", "loyalty", "dissent") or "parties" in context.groupings:
+    if has("how_much", "most", "least", "what_is", "loyalty", "dissent") or (
+        "parties" in context.groupings and (context.has_subject or has("who"))
+    ):
         return False
     names, wishes = context.sentence.names, context.sentence.cues("follow")
     is_said_of_them = (
@@ -97,15 +99,15 @@ def following(context: Context) -> Reading | None:
     if not _wants_to_follow(context) or _only_wants_to_look(context):
         return None
     if target := _target(context, takes_last=not has("digest", "mine")):
-        amounts = [] if target.argument else context.sentence.marked(Kind.NUMBER)  # A following has no floor.
-        context.passed_over += [context.sentence.typed(mark.span) for mark in amounts if context.has("above")]
         is_refused = has("negation") and not has("messages", "cases", "odd", "voting")
         return replace(target, command="unfollow") if is_refused else target
     if has("mine") and has("members"):
         return Reading("start", argument="where")
     if context.unknown and not has("messages", "cases", "digest"):
         raise unknown_name(context, context.unknown[0])
-    is_of_alerts = has("asks", "digest", "messages", "cases", "odd", "doubt", "only")
+    is_of_alerts = has("asks", "digest", "messages", "cases", "odd", "doubt", "only") or bool(
+        context.groupings
+    )
     return context.about("following") if is_of_alerts else Reading("follow")
 
 
@@ -115,7 +117,13 @@ def _target(context: Context, *, takes_last: bool) -> Reading | None:
         is_of_bills = context.has("voting", "bill") or sentence.marked(Kind.BILL)
         if is_of_bills and (subject := subject_of(context)):
             return Reading("follow", argument=subject)
-        take_company(context)
+        verbs = sentence.cues("follow", "unfollow", "stop", "messages")
+        if (
+            not verbs
+            or any(run.start >= verbs[0].span.stop for run in context.unknown)
+            or sentence.marked(Kind.COMPANY)
+        ):
+            take_company(context)
     own = context.own_filters
     is_of_all = context.has("everything") and not (own.party or own.state)
     is_a_house_named = sentence.marked(Kind.HOUSE, Kind.LEVEL) or is_of_all

@@ -46,7 +46,7 @@ def money_filters(context: Context, *, is_of_everyone: bool = False) -> Filters:
         for mark in sentence.marked(Kind.WEEKDAY)
         if not sentence.marked_at(mark.span.start, Kind.ORDINAL)
     ]
-    unfit = [*amounts, *sentence.marked(Kind.DAY, Kind.THEME), *sentence.cues("this_week"), *weekdays]
+    unfit = [*amounts, *sentence.marked(Kind.THEME), *sentence.cues("this_week"), *weekdays]
     context.unused += [sentence.typed(mark.span) for mark in unfit]
     return filters
 

@@ -2,8 +2,9 @@
 
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind
+from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
+from bot.chat.sentences.sentence import Mark, Sentence
 
 MOST_UNKNOWN_IN_SMALL_TALK = 2  # Words.
 
@@ -17,29 +18,23 @@ def private_people(context: Context) -> Reading | None:
 def leave_as_it_is(context: Context) -> Reading | None:
     """ "Não para de seguir" and "não quero apagar" ask for nothing to be done."""
     sentence = context.sentence
-    for action in sentence.cues("stop", "halt", "unfollow", "erase"):
-        before = action.span.start - 1
-        while sentence.at(before) in (
-            "me",
-            "e",
-            "pra",
-            "para",
-            "quero",
-            "want",
-            "to",
-        ) and not sentence.has_at(before, "stop"):
-            before -= 1
-        denials = [
-            mark
-            for mark in sentence.cues("negation", "stop")
-            if before in mark.span and sentence.are_in_one_clause(mark.span.start, action.span.start)
-        ]
-        is_denied = any(
-            sentence.at(mark.span.start) in ("nao", "nunca", "don", "dont", "not", "never")
-            for mark in denials
-        )
-        if is_denied and not context.has("asks"):
-            return context.about("no_change")
+    denials = {
+        mark.span: _denial_of(sentence, mark) for mark in sentence.cues("stop", "halt", "unfollow", "erase")
+    }
+    meant = [action for action, denial in denials.items() if not denial and action not in denials.values()]
+    if any(denials.values()) and not (meant or context.has("asks") or context.unused):
+        return context.about("no_change")
+    return None
+
+
+def _denial_of(sentence: Sentence, action: Mark) -> range | None:
+    before = action.span.start - 1
+    while sentence.at(before) in listed("before_an_action") and not sentence.has_at(before, "stop"):
+        before -= 1
+    for mark in sentence.cues("negation", "stop"):
+        is_a_no = sentence.at(mark.span.start) in listed("denies")
+        if before in mark.span and is_a_no and sentence.are_in_one_clause(mark.span.start, action.span.start):
+            return mark.span
     return None
 
 
@@ -53,7 +48,9 @@ def abuse(context: Context) -> Reading | None:
         return _no_verdict(context)
     if has("epithet", "insult") and not _asks_despite_it(context):
         return context.about("accusation" if has("epithet") else "insult")
-    is_of_records = has("spending", "receipts", "cases", "something", "recent") or bool(context.categories)
+    is_of_records = has("spending", "costs", "receipts", "cases", "something", "recent") or bool(
+        context.categories
+    )
     if has("doubt") and has("who") and has("most") and has("spending", "receipts", "cases"):
         return context.about("case_counts")
     if has("doubt") and (has("who") or not is_of_records) and not has("what_is"):
@@ -102,4 +99,7 @@ def small_talk(context: Context) -> Reading | None:
     for cue in ("thanks", "goodbye"):
         if has(cue):
             return context.about(cue)
-    return context.about("agrees") if has("agrees", "yes", "no", "negation") and not context.unknown else None
+    is_a_remark = has("agrees", "yes", "no", "negation") and not (
+        context.unknown or has("asks") or context.has_subject
+    )
+    return context.about("agrees") if is_a_remark else None

@@ -5,18 +5,72 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
-from bot.chat.sentences.reading import Reading
+from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.leftovers import refuse_doubtful, unknown_name
 from bot.chat.sentences.whom import PLACES
 from store.facts import towns
 from store.text import fold
 
 _ABOUT_A_PERSON = ("profile", "spending", "votes", "alerts")  # Commands.
+_OF_RECORDS = (
+    "spending",
+    "costs",
+    "pays",
+    "receives",
+    "quota",
+    "how_much",
+    "voting",
+    "cases",
+    "odd",
+    *CONDUCT,
+)
 # Cues that no rule took up. A profile or a list of names would not answer them.
 _UNANSWERED = {
     *("receives", "pays", "earns", "stop", "erase", "against", "in_favour", "outcome", "growth", "fall"),
     *("limit", "bill", "follow", "recent", "changes"),
 }
+
+
+def parties_over_time(context: Context) -> Reading | None:
+    """ "Mudou de partido?", "já foi do PT?", "qual era o partido dela em 2019?"."""
+    has, sentence = context.has, context.sentence
+    if (
+        has(*_OF_RECORDS)
+        or context.categories
+        or sentence.marked(Kind.BILL)
+        or (context.goes_on and not has("switches"))
+    ):
+        return None
+    is_of_a_party = (
+        has("its_party") or "parties" in sentence.values(Kind.GROUPING) or sentence.marked(Kind.PARTY)
+    )
+    is_past = not listed("of_the_past").isdisjoint(sentence.texts) or (sentence.periods and has("asks"))
+    if not (has("switches") or (context.people and is_of_a_party and is_past)):
+        return None
+    person = next(iter(context.people), None) or context.voters().person
+    reading = Reading("profile", Filters(person), frozenset({"affiliations"}))
+    if not person:
+        raise context.ask_who(reading)
+    return reading
+
+
+def seats(context: Context) -> Reading | None:
+    """ "Qual partido tem mais deputados?" counts people, and no money."""
+    has, sentence = context.has, context.sentence
+    if has(*_OF_RECORDS) or context.people or context.categories or context.unknown or sentence.bounds:
+        return None
+    groupings = [grouping for grouping in context.groupings if grouping in ("parties", "states")]
+    is_counted = (
+        has("how_many")
+        or "por" in sentence.texts
+        or any(sentence.has_at(mark.span.stop, "members") for mark in sentence.cues("most", "least"))
+    )
+    if not (has("seats") or (groupings and has("members") and is_counted)) or sentence.marked(Kind.BILL):
+        return None
+    filters = replace(context.own_filters, when=None)
+    if not groupings and (filters.party or filters.state):
+        return None
+    return Reading("start", filters, frozenset({"seats", *groupings[:1]}))
 
 
 def person(context: Context) -> Reading | None:
@@ -32,7 +86,11 @@ def person(context: Context) -> Reading | None:
             raise unknown_name(context, context.unknown[0])
         is_of_more = context.unknown or context.states or context.sentence.periods or has("lives")
         return context.about("contact") if has("contact") and not is_of_more else None
-    if has("introduces") or not (is_asked or context.chosen_line or _is_meant_as_a_name(context)):
+    if (
+        has("introduces")
+        or _is_denied(context)
+        or not (is_asked or context.chosen_line or _is_meant_as_a_name(context))
+    ):
         return None
     is_another_question = has("who") or not {"onde", "quando", "where", "when", "why"}.isdisjoint(
         context.sentence.texts
@@ -43,6 +101,17 @@ def person(context: Context) -> Reading | None:
         buttons = [context.composer.button(command, people[0].ref) for command in _ABOUT_A_PERSON]
         raise context.stop("heard.not_about_them", *buttons, width=2, who=context.composer.who(people[0]))
     return Reading("profile", Filters(people[0]), frozenset({"contact"} if has("contact") else ()))
+
+
+def _is_denied(context: Context) -> bool:
+    """ "Não é esse Fulano" asks for no profile of him."""
+    sentence = context.sentence
+    return (
+        bool(sentence.names)
+        and "?" not in sentence.text
+        and sentence.has_at(0, "negation")
+        and sentence.are_in_one_clause(0, sentence.names[0].span.start)
+    )
 
 
 def _is_meant_as_a_name(context: Context) -> bool:

@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
-from bot.answers.filters import Filters
+from bot.answers.filters import ANY_SPENDING, Amounts, Filters
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.questions import ALL_HOUSES
+from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
@@ -14,20 +16,56 @@ from store.text import fold
 _OF_PEOPLE = ("", "parties", "states", "houses")
 
 
+def _amounts(context: Context) -> str:
+    """Those within which people or companies are listed. To count them, any spending will do."""
+    sentence = context.sentence
+    is_of_money = context.is_of_spending or context.has("receives", "who") or bool(context.categories)
+    if sentence.bounds:
+        is_of_many = context.has("who", "members", "how_many", "ranking") or context.groupings
+        return spell_amounts(amounts_in(sentence)) if is_of_many else ""
+    is_counted = any(
+        sentence.has_at(mark.span.stop, "members") or sentence.marked_at(mark.span.stop, Kind.GROUPING)
+        for mark in sentence.cues("how_many")
+    )
+    if not (is_counted and (is_of_money or "vendors" in context.groupings)):
+        return ""
+    return spell_amounts(Amounts(most_cents=0) if context.has("negation") else ANY_SPENDING)
+
+
+def _asks_who_sold(context: Context) -> bool:
+    """As "quem faz a divulgação da Fulana?" and "de quem ela alugou carro?" do."""
+    return bool(context.categories) and not context.has("spending", "most", "least", "compare", "a_lot")
+
+
+def _asks_for_their_largest(context: Context) -> bool:
+    """After someone's spending, "qual foi o maior gasto?" is still about them."""
+    last = context.last
+    is_of_people = context.has("who", "ranking", "everything")
+    return bool(last and last.filters.person) and context.is_bare and context.has("asks") and not is_of_people
+
+
 def _is_asked(context: Context) -> bool:
     has, groupings = context.has, context.groupings
     if has("a_lot") and not has("who"):
         return False
     is_ordered = has("most", "least", "ranking")
+    if _amounts(context) and not context.people and not context.cnpj:
+        return True
     is_of_an_item = bool(context.categories or context.cnpj)
     if "vendors" in groupings or "categories" in groupings:
-        return is_ordered or context.has_subject or context.is_of_spending or has("receives", "he", "she")
+        is_of_money = context.is_of_spending or has("receives", "costs", "favourite")
+        return is_ordered or is_of_money or context.has_subject or has("he", "she") or context.goes_on
     if context.has_subject and not {"months", "years"}.isdisjoint(groupings):
         return True
     is_from_them = has("receives") and any(
         context.sentence.at(name.span.start - 1) in ("do", "da", "from") for name in context.sentence.names
     )
-    if context.people and not groupings and has("who") and (has("pays") or is_from_them):
+    if (
+        context.people
+        and not groupings
+        and has("who")
+        and (has("pays") or is_from_them or _asks_who_sold(context))
+    ):
         return True
     if context.people and not groupings:
         is_an_epithet = any(
@@ -39,7 +77,11 @@ def _is_asked(context: Context) -> bool:
     if (
         has("who")
         and has("receives")
-        and (has("costs", "quota", "that") or (context.names_a_group and has("most")))
+        and (
+            has("costs", "quota", "that")
+            or (context.last and context.is_bare)
+            or (context.names_a_group and has("most"))
+        )
         and not context.cnpj
     ):
         return True
@@ -55,6 +97,8 @@ def _is_asked(context: Context) -> bool:
         )
         return is_named or context.is_of_spending or (is_of_an_item and is_of_someone)
     is_of_who = has("who") and not context.cnpj
+    if has("growth", "fall") and context.is_bare and context.last and context.last.command == "spending":
+        return True
     if has("growth", "fall") or (has("negation") and has("members")):
         return context.is_of_spending
     return (context.is_of_spending or is_of_an_item) and (bool(groupings) or is_of_who)
@@ -73,10 +117,10 @@ def _grouping(context: Context) -> str:
     if is_of_one and has("growth", "fall"):
         return "years"
     if (has("receives") and not (context.cnpj or has("members"))) or (
-        context.people and has("who") and has("pays")
+        context.people and has("who") and (has("pays") or _asks_who_sold(context))
     ):
         return "vendors"
-    if context.people or (sentence.at(len(sentence.words) - 1) == "on" and not has("who")):
+    if context.people or _asks_for_their_largest(context):
         return "categories"
     last = context.last
     kept = last.flags & {"parties", "states", "vendors", "categories"} if last and context.goes_on else set()
@@ -88,14 +132,16 @@ def _measure(context: Context, grouping: str, filters: Filters) -> set[str]:
     has = context.has
     if has("growth", "fall") and grouping not in ("months", "years"):
         return {"growth", "least"} if has("fall") else {"growth"}
-    is_total = has("total") or grouping not in _OF_PEOPLE
+    is_total = has("total") or grouping not in _OF_PEOPLE or bool(_amounts(context) and not has("monthly"))
     if has("least") or (has("negation") and not has("most")):
         return {"least", "total"} if is_total else {"least"}
     if grouping in ("months", "years") and has("most"):
         return {"total", "most"}
     if is_total or filters.cnpj:
         return {"total"}
-    is_per_member = has("monthly") or (bool(grouping) and _ranks_by_members(context))
+    if _amounts(context):
+        return {"monthly"}
+    is_per_member = has("monthly", "median") or (bool(grouping) and _ranks_by_members(context))
     return {"total"} if filters.when and not is_per_member else set()
 
 
@@ -125,6 +171,8 @@ def _of_the_last_two(context: Context) -> Reading | None:
         sentence.names or context.names_a_group or context.groupings or context.categories or sentence.periods
     )
     if context.last and rival and is_between_two and is_bare and not context.has("members", "everything"):
+        numbers = [mark.span for mark in sentence.marked(Kind.NUMBER) if mark.tag.value != "2"]
+        context.unused += map(sentence.typed, numbers)
         return Reading("compare", rival, against=context.last.filters)
     return None
 
@@ -141,6 +189,8 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
         return filters
     if last.command == "vendor" and context.has("pays") and not filters.cnpj:
         return replace(filters, cnpj=last.filters.cnpj, when=filters.when or last.filters.when)
+    if last.command == "spending" and "gastou" in context.sentence.texts:
+        filters = replace(filters, when=filters.when or last.filters.when)
     if last.command in ("spending", "start") and not last.filters.person:
         return replace(filters, house=last.filters.house, party=last.filters.party, state=last.filters.state)
     return filters
@@ -156,7 +206,9 @@ def ranking(context: Context) -> Reading | None:
         return comparison
     grouping = _grouping(context)
     is_general = (
-        grouping in _OF_PEOPLE or has("ranking") or (has("receives") and has("most") and not context.goes_on)
+        grouping in _OF_PEOPLE
+        or has("ranking")
+        or (has("receives") and has("most") and not (context.goes_on or has("that")))
     )
     filters = money_filters(context, is_of_everyone=is_general)
     filters = within_the_last(context, filters) if not grouping else filters
@@ -174,4 +226,4 @@ def ranking(context: Context) -> Reading | None:
         named = [context.sentence.typed(mark.span) for mark in context.sentence.marked(Kind.PERIOD)]
         context.unused = [words for words in context.unused if words not in named]
         return Reading("top", replace(filters, when=periods[0]), flags, against=Filters(when=periods[1]))
-    return Reading("top", filters, flags)
+    return Reading("top", filters, flags, amounts=_amounts(context))

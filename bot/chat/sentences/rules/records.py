@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from bot.chat.parsing.amounts import spell_amounts
+from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
@@ -36,7 +38,7 @@ def cases(context: Context) -> Reading | None:
         or context.has_subject
         or context.categories
         or "vendors" in context.groupings
-        or (bool(kind) and has("quota"))
+        or (bool(kind) and has("quota", "who"))
     )
     is_of_findings = has("something") and has("you") and context.has_subject  # "O bot achou algo no PT?"
     if not (has("cases") or is_of_findings or ((kind or has("odd", "doubt")) and is_of_records)):
@@ -59,8 +61,17 @@ def cases(context: Context) -> Reading | None:
 def asks_for_ties(context: Context) -> bool:
     """Also "algum fornecedor dela é assessor?", which has no word for a tie."""
     is_of_a_vendor = context.has("pays") or "vendors" in context.sentence.values(Kind.GROUPING)
-    is_of_insiders = bool({"staff", "elections"} & set(context.sentence.values(Kind.TOPIC)))
-    is_placed = context.has_subject or context.cnpj or context.last or is_of_a_vendor
+    is_of_insiders = bool(context.sentence.marked(Kind.TIE)) or "elections" in context.sentence.values(
+        Kind.TOPIC
+    )
+    is_of_insiders &= not context.has("how_much")
+    is_placed = (
+        context.has_subject
+        or context.cnpj
+        or context.last
+        or is_of_a_vendor
+        or context.sentence.marked(Kind.TIE)
+    )
     return (
         bool(is_placed) if context.has("links") else is_of_a_vendor and is_of_insiders and context.has_subject
     )
@@ -72,7 +83,11 @@ def _asks_for_the_dearest(context: Context) -> bool:
     ends = {mark.span.stop for mark in sentence.marked(Kind.CATEGORY)}
     starts = {mark.span.start for mark in sentence.marked(Kind.CATEGORY)}
     return not context.groupings and any(
-        sentence.has_at(mark.span.start, "costs") and (mark.span.start in ends or mark.span.stop in starts)
+        (sentence.has_at(mark.span.start, "costs") and (mark.span.start in ends or mark.span.stop in starts))
+        or (
+            sentence.at(mark.span.start) not in ("mais", "most")
+            and sentence.has_at(mark.span.stop, "receipts")
+        )
         for mark in sentence.cues("most")
     )
 
@@ -96,17 +111,20 @@ def _asks_for_the_latest(context: Context) -> bool:
     return False
 
 
-def _pass_over_a_floor(context: Context) -> None:
-    """The largest receipts come first, so those "acima de 10 mil" head the list without a filter."""
+def _picks_single_rows(context: Context) -> bool:
+    """By their day, or by their amount: "gastos acima de 10 mil", but not "quem gastou acima de 10 mil"."""
     sentence = context.sentence
-    for floor in sentence.cues("above"):
-        amounts = [
-            mark for mark in sentence.marked(Kind.NUMBER) if 0 <= mark.span.start - floor.span.stop <= 1
-        ]
-        if amounts and listed("below").isdisjoint(sentence.phrase(floor.span)):
-            span = range(floor.span.start, amounts[0].span.stop)
-            context.passed_over.append(sentence.typed(span))
-            sentence.mark_instead(span, Tag(Kind.FILLER))
+    if sentence.marked(Kind.DAY):
+        return context.is_of_spending or context.has_subject or bool(context.categories or context.cnpj)
+    if not sentence.bounds or context.has("who") or context.groupings:
+        return False
+    is_counted = any(sentence.has_at(mark.span.stop, "members") for mark in sentence.cues("how_many"))
+    has_a_verb = any(
+        sentence.at(mark.span[-1]) in listed("verb_of_one") | listed("verb_of_many")
+        for mark in sentence.cues("spending", "pays")
+    )
+    is_of_things = context.has("spending", "pays", "something") or bool(context.categories)
+    return is_of_things and not (has_a_verb or is_counted or context.has("total", "monthly"))
 
 
 def _command_asked(context: Context) -> str:
@@ -125,7 +143,7 @@ def _command_asked(context: Context) -> str:
         return "map"
     if has("export"):
         return "export"
-    if _asks_for_the_dearest(context) or _asks_for_the_latest(context):
+    if _asks_for_the_dearest(context) or _asks_for_the_latest(context) or _picks_single_rows(context):
         return "receipts"
     is_a_ranking = (
         has("most", "least", "ranking")
@@ -145,8 +163,6 @@ def records(context: Context) -> Reading | None:
     if command == "export" and last and last.is_of_votes and not context.has_subject:
         return replace(last, flags=last.flags | {"csv"})
     is_latest = command == "receipts" and _asks_for_the_latest(context)
-    if command == "receipts" and not is_latest:
-        _pass_over_a_floor(context)
     filters = money_filters(context, is_of_everyone=command == "changes" and context.has("who"))
     if command == "links":
         kinds = [] if filters.person or filters.cnpj else context.sentence.values(Kind.TIE)
@@ -155,4 +171,8 @@ def records(context: Context) -> Reading | None:
         filters = replace(filters, when=None, category="")
     if filters.cnpj and not (filters.when or filters.names_people):  # As on the company's own card.
         filters = replace(filters, when=all_time(context.composer.this_month))
-    return Reading(command, filters, frozenset({"latest"} if is_latest else ()))
+    if command not in ("receipts", "export"):
+        return Reading(command, filters)
+    day, amounts = context.sentence.first(Kind.DAY), spell_amounts(amounts_in(context.sentence))
+    filters = replace(filters, when=None) if day else filters
+    return Reading(command, filters, frozenset({"latest"} if is_latest else ()), day, amounts=amounts)

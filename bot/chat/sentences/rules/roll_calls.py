@@ -59,9 +59,14 @@ def _takes_sides(context: Context) -> bool:
 
 
 def _continues(context: Context) -> bool:
-    return bool(context.last_argument("rollcall")) and context.has(
-        "in_favour", "against", "absence", "outcome"
+    sentence = context.sentence
+    is_of_the_whole = (
+        context.is_bare
+        and not (sentence.question_cues or context.unknown)
+        and (sentence.at(0) in ("quando", "when") or (context.goes_on and context.has("everything")))
     )
+    is_of_a_part = context.has("in_favour", "against", "absence", "outcome") or sentence.marked(Kind.ROUND)
+    return bool(context.last_argument("rollcall") and (is_of_a_part or is_of_the_whole))
 
 
 def _describes_a_bill(context: Context) -> bool:
@@ -76,6 +81,8 @@ def _is_asked(context: Context) -> bool:
         is_in_passing = len(bills[0].span) == 1 and context.unknown
         return not is_in_passing or has(*_BEFORE_A_SUBJECT, "asks") or context.has_subject
     if has("spending") and (has("how_much", "most", "least") or not has("voting")):
+        return False
+    if not has("voting") and (context.sentence.bounds or len(context.sentence.periods) > 1):
         return False
     is_of_a_result = has("outcome") and (has("bill") or context.has_subject)
     return (
@@ -130,13 +137,24 @@ def roll_calls(context: Context) -> Reading | None:
     filters = context.voters(
         is_of_everyone=has("who", "this_week") or (bool(subject) and not is_still_theirs)
     )
+    is_of_the_same_vote = subject and subject == context.last_argument("rollcall") and not is_named
+    if (
+        is_of_the_same_vote
+        and context.last
+        and not (filters.names_people or is_of_the_whole_vote or has("everything"))
+    ):
+        filters = replace(context.last.filters, person=None)  # After "como votou o PT?", "quem foi contra?".
     in_its_name = [sentence.typed(mark.span) for mark in _groups_in_a_bills_name(context)]
     context.unused = [
         words for words in context.unused if fold(words) not in subject and words not in in_its_name
     ]
     if not filters.person and not (is_named and has("who")):
         refuse_doubtful(context)
-    if not subject:
+    if not subject and has("outcome"):
+        context.notes.append("heard.every_outcome")
+    if not subject and has("how_many") and filters.when and not filters.person:
+        reading = Reading("rollcall", filters)  # Its heading counts them.
+    elif not subject:
         asked = {"surprises": has("surprise"), "week": has("this_week")}
         reading = Reading("votes", filters, frozenset(flag for flag, is_asked in asked.items() if is_asked))
     elif is_named or has("voting", "bill") or context.has_subject or _continues(context):

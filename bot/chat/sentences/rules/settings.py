@@ -1,5 +1,6 @@
 """A chat's settings, and erasing it."""
 
+from bot.chat.parsing.amounts import CENTS_IN_A_REAL
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
@@ -47,9 +48,13 @@ def _language(context: Context) -> str:
 
 
 def _amount(context: Context) -> str:
-    has, number = context.has, context.sentence.first(Kind.NUMBER)
+    has, bounds = context.has, context.sentence.bounds
+    number = (
+        str(int(bounds[0].tag.value) // CENTS_IN_A_REAL) if bounds else context.sentence.first(Kind.NUMBER)
+    )
     is_a_wish = has("follow", "messages", "alters") or (has("cases") and has("only", "wants", "stop"))
-    is_asked = has("minimum") or (has("above") and number)
+    is_a_floor = bool(context.sentence.marked(Kind.FLOOR)) != has("stop", "negation")  # "Nada abaixo de mil".
+    is_asked = has("minimum") or (len(bounds) == 1 and is_a_floor) or (has("above") and number)
     return f"minimum {number}".strip() if is_a_wish and is_asked and not context.has_subject else ""
 
 
@@ -72,7 +77,13 @@ def _promptness(context: Context) -> str:
     if has("at_once") and has(*_OF_MESSAGES):
         wants_the_digest = has("only") if has("digest") else is_refused
         return "pushes 0" if wants_the_digest else "pushes 1"
-    return "pushes 0" if has("too_many") or (has("only") and has("digest")) else ""
+    is_a_switch = has("alters") and any(
+        not {"pra", "para", "pro", "to"}.isdisjoint(
+            context.sentence.texts[max(0, mark.span.start - 2) : mark.span.start]
+        )
+        for mark in context.sentence.cues("digest")
+    )
+    return "pushes 0" if has("too_many") or is_a_switch or (has("only") and has("digest")) else ""
 
 
 def _time(context: Context) -> str:
@@ -83,6 +94,12 @@ def _time(context: Context) -> str:
     named = {"day": next(reversed(context.sentence.values(Kind.WEEKDAY)), ""), "hour": _hour(context)}
     if has(*_OF_MESSAGES, "alters") and any(named.values()):
         return " ".join(f"{name} {value}" for name, value in named.items() if value)
+    words = set(context.sentence.texts)
+    is_of_the_digest = has("digest") and not (has("follow") or context.has_subject)
+    if is_of_the_digest and (has("hour") or not words.isdisjoint(listed("part_of_a_day"))):
+        return "hour"
+    if is_of_the_digest and not words.isdisjoint({"quando", "when"}):
+        return "day"
     return next((name for name in ("hour", "day") if has(name) and has("alters")), "")
 
 
@@ -91,7 +108,9 @@ def _hour(context: Context) -> str:
     spoken = [
         mark.tag.value
         for mark in sentence.marked(Kind.NUMBER)
-        if sentence.at(mark.span.start - 1) in ("as", "at", "pras") or sentence.has_at(mark.span.stop, "hour")
+        if sentence.at(mark.span.start - 1) in ("as", "at", "pras")
+        or sentence.has_at(mark.span.stop, "hour")
+        or sentence.at(mark.span.stop + 1) in listed("part_of_a_day")
     ]
     hour = next(reversed([*spoken, *sentence.values(Kind.HOUR)]), "")
     if not hour or int(hour) >= HOURS_IN_DAY:

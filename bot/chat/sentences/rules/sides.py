@@ -17,7 +17,7 @@ def split_asked(context: Context, filters: Filters) -> set[str]:
         return {"csv"}
     if splits := [grouping for grouping in context.groupings if grouping in ("parties", "states")]:
         return {splits[0]}
-    if has("dissent", "loyalty"):
+    if has("dissent", "loyalty", "guidance"):
         return {"parties"}  # Its minorities are the nearest thing to a list of dissenters.
     is_of_both_sides = has("in_favour") and has("against")
     if has("abstention") or (is_of_both_sides and has("who")):

@@ -70,6 +70,8 @@ def spending(context: Context) -> Reading | None:
     if has("a_lot") and (filters.party or filters.state):
         grouping = "parties" if filters.party else "states"
         return Reading("top", replace(filters, party="", state=""), frozenset({grouping}))
+    if has("median") and not filters.person:
+        return Reading("top", filters)  # It gives the typical figure.
     if has("portion") and filters.category and filters.names_people:
         return Reading("spending", replace(filters, category=""))  # It gives each category's share.
     if has("real_terms"):

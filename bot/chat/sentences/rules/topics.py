@@ -5,6 +5,7 @@ from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.records import asks_for_ties
+from store.facts import STATES
 
 # The written answer to "o que é …?", by the cue that follows.
 _DEFINITIONS = {
@@ -44,16 +45,24 @@ def _asks_who_foots_the_bill(context: Context) -> bool:
 
 
 def _quota(context: Context) -> Reading:
-    return context.about(" ".join(["quota", *([] if context.categories else context.states[:1])]))
+    states = [] if context.categories else [state for state in context.states if state in STATES]
+    return context.about(" ".join(["quota", *states[:1]]))
 
 
 def definition(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
     if has("voting", "outcome") and not has("what_is"):
         return None
-    is_of_the_rules = has("limit") and (has("quota", "spending", "members") or bool(context.categories))
+    is_of_a_ceiling = not listed("ceiling").isdisjoint(sentence.texts)
+    if has("allowed") and not is_of_a_ceiling and not (has("how_much", "who", "most", "least")):
+        return context.about("rules")
+    is_of_the_rules = has("limit", "allowed") and (
+        has("quota", "spending", "members") or bool(context.categories)
+    )
     if is_of_the_rules and not (has("who") or sentence.names or sentence.marked(Kind.SIGNAL)):
         return _quota(context)
+    if has("allowed") and has("how_much") and len(context.people) == 1:  # "Quanto a Fulana pode gastar?"
+        return context.about(f"quota {context.people[0].state}".strip())
     if _asks_who_foots_the_bill(context):
         return context.about("quota")
     if context.people or context.parties or sentence.periods or has("most", "least", "who", "which_are"):
@@ -95,6 +104,10 @@ def _passed_over(context: Context) -> set[str]:
             for mark in voters
             if not context.has_subject and context.sentence.at(mark.span.start) != "governo"
         }
+    if has(*CONDUCT) and context.people:  # "A presença dela é boa?" is answered by the typical figure.
+        topics |= {"opinion"}
+    if has("guidance"):
+        topics |= {"executive"}
     if has("receipts", "spending") or (context.people and "votou" in context.sentence.texts):
         topics |= {"work"}
     if asks_for_ties(context):
@@ -164,7 +177,8 @@ def unranked(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
     if context.people or sentence.marked(Kind.BILL):
         return None
-    if has("government") and not has("spending"):
+    is_of_allies = has("ideology", "loyalty") and "governo" in sentence.texts
+    if (has("government") or is_of_allies) and not has("spending"):
         return context.about("government")
     is_by_count = any(sentence.at(mark.span.start - 1) in ("mais", "most") for mark in sentence.cues("cases"))
     is_by_odd_ones = has("who", "members") and any(  # "Quem tem mais gastos estranhos?"
@@ -192,7 +206,12 @@ def about_the_bot(context: Context) -> Reading | None:
     if has("status") and (not context.unknown or has("you", "profile")):
         context.unknown = []
         return Reading("status")
-    if has("coverage") and not has("most", "least"):
+    is_of_missing_data = bool(context.sentence.periods) and not context.sentence.question_cues - {
+        "profile",
+        "stop",
+    }
+    is_of_missing_data &= has("asks") and has("profile", "negation")  # "Cadê os dados de 2025?"
+    if (has("coverage") or is_of_missing_data) and not has("most", "least"):
         return context.about("coverage")
     if has("spending", "voting", "absence", "cases", "receipts") or context.sentence.marked(Kind.BILL):
         return None
@@ -201,6 +220,8 @@ def about_the_bot(context: Context) -> Reading | None:
     if context.has_subject or context.categories or has("most"):
         return None
     is_puzzled = has("what_is") and (not context.unknown or has("you"))
+    if is_puzzled and has("that") and context.last and context.last_argument("rollcall"):
+        return Reading("rollcall", argument=context.last.argument)  # It has the bill's summary.
     if has("help") or is_puzzled:
         context.unknown = []
         return Reading("help")
