@@ -1,13 +1,16 @@
 """Conversations in plain words: the profile, the short memory, places, groups and inline mode."""
 
+import csv
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from bot.answers.directory import directory
 from bot.app.home import MOST_CACHED
-from bot.chat.conversation import figures, is_slow
+from bot.chat.conversation import figures, is_slow, refresh_names
 from store.chats import memories
+from tests.files import camara
 from tests.operating import shell
 
 GROUP, MEMBER = -1001, 12
@@ -50,6 +53,65 @@ def test_the_names_outlive_a_full_cache_and_the_opening_of_the_registry(world):
     for key in range(MOST_CACHED + 1):
         world.home.cached(str(key), list)
     assert directory(world.home) is people
+
+
+def test_names_read_ahead_by_one_thread_serve_another_until_the_records_change(world):
+    def in_a_thread():
+        with ThreadPoolExecutor(1) as pool:
+            return pool.submit(directory, world.home).result()
+
+    refresh_names(world.home, world.now)
+    people = directory(world.home)
+    assert in_a_thread() is people
+    world.load("camara", camara({}))
+    assert (people.members, len(in_a_thread().members)) == ([], 1)
+
+
+def test_a_days_receipts_and_those_within_amounts_are_the_files(watched, deputy):
+    name = deputy["name"]
+    year = watched.home.records.value("SELECT max(year) FROM payees")
+    everything = watched.ask(f"/exportar {name} {year}").file.content.decode("utf-8-sig")
+    rows = list(csv.DictReader(everything.splitlines(), delimiter=";"))
+    amounts = sorted(float(row["valor_liquido"].replace(",", ".")) for row in rows)
+    floor, day = int(amounts[len(amounts) // 2]), rows[0]["data"]
+    for question, count in (
+        (f"notas de {name} acima de {floor} reais em {year}", sum(amount >= floor for amount in amounts)),
+        (
+            f"notas de {name} abaixo de {floor} reais em {year}",
+            sum(0 < amount <= floor for amount in amounts),
+        ),
+        (f"o que {name} gastou em {day}?", sum(row["data"] == day for row in rows)),
+    ):
+        reply = watched.ask(question)
+        assert f"\n{count} registro" in reply.plain
+        assert f"\n{count} registro" in watched.says(reply.keyboard[-1][0].command)
+    assert "Não encontrei registros assim" in watched.says(f"notas de {name} acima de 9 milhões")
+
+
+def test_a_region_is_the_sum_of_its_states_and_can_be_followed(watched, deputy):
+    def total(place):
+        return figures(watched.home, f"/gastos {place}", watched.now)["answer"]["total"].get("cents", 0)
+
+    assert total("nordeste") == total("SE") != total("sudeste") == total("SP")
+    assert "Sergipe" in watched.says("qual estado do nordeste falta mais?")
+    assert "seguindo Nordeste" in watched.says("quero seguir o nordeste")
+    assert {person.state for person in directory(watched.home).followed(["state:Nordeste"])} == {"SE"}
+
+
+def test_a_ranking_counts_those_within_its_amounts(watched):
+    entries = figures(watched.home, "/ranking total", watched.now)["answer"]["entries"]
+    floor = entries[2]["cents"] // 100
+    assert "ou mais: 3." in watched.says(f"quantos deputados gastaram mais de {floor} reais?")
+
+
+def test_benches_are_counted_and_a_members_parties_listed(watched, deputy):
+    mates = [one for one in directory(watched.home).where("camara", deputy["party"]) if one.is_sitting]
+    assert f"• {deputy['party']}: {len(mates)}\n" in watched.says("qual partido tem mais deputados?") + "\n"
+    assert f"• {deputy['party']}: " in watched.says(f"{deputy['name']} mudou de partido?")
+
+
+def test_a_question_that_asks_why_is_told_that_the_records_do_not_say(watched, deputy):
+    assert "não dizem o motivo" in watched.says(f"por que {deputy['name']} faltou?")
 
 
 def test_a_town_lists_its_states_legislators_and_a_tap_opens_a_profile_without_following(watched, deputy):

@@ -1,16 +1,15 @@
 """The parties that a legislator has been in, and the seats that each party or state holds."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby
 
-from bot.answers.bench import in_office
+from bot.answers.bench import Bench, BenchQuestion, bench, in_office
 from bot.answers.filters import Filters
 from bot.answers.records import Records
-from store.facts import HOUSES
 from store.months import Period
 from store.people import legislators
-from store.people.legislators import Legislator, Standing
+from store.people.legislators import Legislator
 
 
 @dataclass(frozen=True)
@@ -33,10 +32,9 @@ class SeatsQuestion:
 
 @dataclass(frozen=True)
 class Seats:
-    question: SeatsQuestion  # With the house that is shown.
+    bench: Bench  # It names the house, and says how its members are known.
+    is_by_state: bool
     counts: dict[str, int]  # The largest first. "" holds those with no known party or state.
-    is_inferred: bool  # From recent claims and ballots, for lack of a roster.
-    is_of_last_term: bool
 
 
 def party_history(records: Records, person: Legislator) -> PartyHistory:
@@ -47,13 +45,7 @@ def party_history(records: Records, person: Legislator) -> PartyHistory:
 
 def seats(records: Records, question: SeatsQuestion) -> Seats:
     filters = question.filters
-    everyone = records.people.where(party=filters.party, state=filters.state)
-    house = filters.house or next((house for house in HOUSES if in_office(everyone, house)), "")
-    members = in_office(everyone, house)
+    listed = bench(records, BenchQuestion(filters))
+    members = in_office(records.people.where(party=filters.party, state=filters.state), listed.filters.house)
     counts = Counter(sorted(person.state if question.is_by_state else person.party for person in members))
-    return Seats(
-        replace(question, filters=replace(filters, house=house)),
-        dict(counts.most_common()),
-        is_inferred=any(person.standing is Standing.UNKNOWN for person in members),
-        is_of_last_term=any(person.standing is Standing.TERM_ENDED for person in members),
-    )
+    return Seats(listed, question.is_by_state, dict(counts.most_common()))

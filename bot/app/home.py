@@ -15,6 +15,7 @@ from bot.app import damage, memory
 from bot.app.backups import whole
 from bot.app.databases import RUN_LOCK, Database, DatabaseFile, check_sqlite, is_home
 from bot.app.settings import Settings
+from bot.app.versions import VersionWatch
 from store.chats import chats
 from store.database import Db
 from store.errors import Refusal
@@ -49,7 +50,7 @@ class _Connection:
 @dataclass
 class _ThreadState(threading.local):
     connections: dict[Database, _Connection] = field(default_factory=dict)
-    cached_version: tuple[int, int] | None = None
+    own_changes: int = 0  # Rows of the records that this thread had written when it last used the cache.
 
 
 class Home:
@@ -65,6 +66,8 @@ class Home:
         self._thread = _ThreadState()
         self._cache: dict[str, Any] = {}
         self._pinned: dict[str, Any] = {}
+        self._watch = VersionWatch()
+        self._cached_version: tuple[int, int] | None = None
         self._stand_ins: list[TemporaryDirectory[str]] = []
         if Database.RECORDS in creates:
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -92,12 +95,14 @@ class Home:
     def database(self, database: Database) -> Db:
         connection = self._thread.connections.get(database)
         if not connection or not connection.is_current:
+            if connection and database is Database.RECORDS:
+                self._watch.close()  # A new file may get the old one's inode.
             db = self._open(DatabaseFile(self.path, database))
             if self.has_many_threads:
                 db.execute(f"PRAGMA cache_size = -{SMALL_PAGE_CACHE_KILOBYTES}")
             connection = self._thread.connections[database] = _Connection(db, db.path.stat().st_ino)
             if database is Database.RECORDS:
-                self._thread.cached_version = None
+                self._thread.own_changes = 0
             elif database is Database.REGISTRY:  # Nothing that is pinned comes from it.
                 self._cache = {}
         return connection.db
@@ -138,6 +143,7 @@ class Home:
 
     def close(self) -> None:
         """This thread's connections. The last to close folds the journal into the file."""
+        self._watch.close()
         while self._thread.connections:
             _, connection = self._thread.connections.popitem()
             connection.db.close()
@@ -145,13 +151,13 @@ class Home:
     def cached(self, key: str, read: Callable[[], T], *, is_pinned: bool = False) -> T:
         """What `read` gives, kept until `records.db` changes. All threads share it, so it must be plain data.
 
-        Only a connection can tell that the file changed, so each thread empties the cache when it notices.
         A full cache is emptied too, but for the few pinned things that every message would wait for.
         """
         db, thread = self.records, self._thread
-        version = (db.value("PRAGMA data_version"), db.conn.total_changes)
-        if thread.cached_version != version:
-            thread.cached_version, self._cache, self._pinned = version, {}, {}
+        version = self._watch.version(db.path, thread.connections[Database.RECORDS].inode)
+        if version != self._cached_version or thread.own_changes != db.conn.total_changes:
+            self._cache, self._pinned = {}, {}
+            self._cached_version, thread.own_changes = version, db.conn.total_changes
         elif len(self._cache) >= MOST_CACHED:
             self._cache = {}
         cache = self._pinned if is_pinned else self._cache

@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from bot.answers.filters import Unanswerable
 from bot.answers.plain import Plain, plain
+from bot.answers.records import Records
 from bot.app.home import Home
 from bot.chat.command import AnyCommand, command_for, commands
 from bot.chat.composer import Composer
@@ -15,8 +16,10 @@ from bot.chat.parsing.short_codes import expand
 from bot.chat.reply import Interruption, Reply
 from bot.chat.request import Redirect, Request
 from bot.chat.sentences import memory
+from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.memory import Memory
+from bot.chat.sentences.names import name_index
 from bot.chat.sentences.reader import asks_for_a_file, completion_in, read
 from bot.chat.session import Session
 from bot.wording import LANGUAGES, words
@@ -83,6 +86,13 @@ def warm_up(home: Home, now: float) -> None:
             with suppress(Interruption):
                 read(composer, hear(composer, text), Memory("spending", "2022"))
     gc.freeze()  # A collection that walked the word lists would hold up a message.
+
+
+def refresh_names(home: Home, now: float) -> None:
+    """Read the legislators' and companies' names again if the records have changed. Otherwise it is free."""
+    records = Records(home, now)
+    name_index(records)
+    company_names(records)
 
 
 def answer(home: Home, message: Message, now: float) -> Reply | None:

@@ -13,7 +13,7 @@ from telegram.ext import Application, ApplicationBuilder, CallbackContext
 
 from bot.app.home import Home
 from bot.app.threads import BlockingPool
-from bot.chat.conversation import menu, warm_up
+from bot.chat.conversation import menu, refresh_names, warm_up
 from bot.chat.reply import Reply
 from bot.notify.courier import Courier
 from bot.notify.delivery import Fate
@@ -28,6 +28,7 @@ from store.errors import Refusal
 
 REJECTED = "Telegram rejected the bot token; check CARAMELO_TELEGRAM_TOKEN against BotFather's"
 COMMAND_THREADS = 3
+REFRESH_SECONDS = 0.5
 LONG_POLL_SECONDS = 25
 LONGEST_RECONNECT_WAIT = 60
 STOP_SECONDS = 4
@@ -72,7 +73,7 @@ class TelegramFront:
             async with asyncio.TaskGroup() as group:
                 group.create_task(self._publish_menus())
                 group.create_task(self.courier.run())
-                group.create_task(self._warm_up())
+                group.create_task(self._keep_warm())
                 await self.bot.watch.is_rejected.wait()
                 raise InvalidToken
         except* InvalidToken:
@@ -81,13 +82,15 @@ class TelegramFront:
             await asyncio.gather(self._stop_listening(), self.courier.finish())
             await self.bot.shutdown()
 
-    async def _warm_up(self) -> None:
-        """A fault in the records is the watchdog's to report, and must not stop the front."""
-        rehearse = partial(self.sender.threads.run, lambda: warm_up(self.home, time.time()))
-        with suppress(sqlite3.Error, OSError, Refusal):
-            await rehearse()
-            # A thread's first look at the records empties the cache that they all share.
-            await asyncio.gather(*(rehearse() for _ in range(COMMAND_THREADS)))
+    async def _keep_warm(self) -> None:
+        """So that no message waits for the names to be read, at the start or after a poll."""
+        step = warm_up
+        while True:
+            # A fault in the records is the watchdog's to report, and must not stop the front.
+            with suppress(sqlite3.Error, OSError, Refusal):
+                await self.sender.threads.run(partial(step, self.home, time.time()))
+            step = refresh_names
+            await asyncio.sleep(REFRESH_SECONDS)
 
     async def _connect(self) -> None:
         """An outage at the start is waited out."""

@@ -2,6 +2,7 @@
 
 from bot.answers.affiliations import PartyHistory, Seats, SeatsQuestion, party_history, seats
 from bot.chat.command import Command, Section
+from bot.chat.commands.start import roster_notes
 from bot.chat.composer import Composer
 from bot.chat.parsing.vocabulary import PLACES, Grammar, Slot
 from bot.chat.reply import Lines, Reply
@@ -44,11 +45,11 @@ def parse_seats(request: Request) -> SeatsQuestion:
 
 
 def view_seats(composer: Composer, found: Seats) -> Reply:
-    say, question = composer.say, found.question
-    what = composer.subject(question.filters)
+    say, filters = composer.say, found.bench.filters
+    what = composer.subject(filters)
     if not found.counts:
         return Reply([say("start.nobody", state=what)], [[composer.browse_button()]])
-    names = STATES if question.is_by_state else {}
+    names = STATES if found.is_by_state else {}
     lines: Lines = [
         say("seats.title", what=what, count=sum(found.counts.values())),
         "",
@@ -57,12 +58,9 @@ def view_seats(composer: Composer, found: Seats) -> Reply:
             for group, count in found.counts.items()
         ),
         "",
-        say("start.by_claims") if found.is_inferred else None,
-        say("start.awaits_roster") if found.is_of_last_term else None,
+        *roster_notes(composer, found.bench),
     ]
-    return Reply(
-        lines, [[composer.button("start", question.filters, label=say.plain("heard.members_button"))]]
-    )
+    return Reply(lines, [[composer.button("start", filters, label=say.plain("heard.members_button"))]])
 
 
 COMMANDS = [

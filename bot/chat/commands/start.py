@@ -67,12 +67,19 @@ def view(composer: Composer, found: Bench | None) -> Reply:
         else say("start.nobody", state=what),
         say("start.town", town=town.name, state=STATES[town.state]) if town else None,
         composer.page_line(found.page),
+        *roster_notes(composer, found),
+    ]
+    return Reply(lines, _buttons(composer, found))
+
+
+def roster_notes(composer: Composer, found: Bench) -> Lines:
+    say = composer.say
+    return [
         say("start.listed", day=found.listed_on) if found.listed_on else None,
         say("start.by_claims", month=found.inferred_until) if found.inferred_until else None,
         say("start.awaits_roster") if found.is_of_last_term else None,
         *(say("start.unplaced", house=house) for house in found.state_unknown_in),
     ]
-    return Reply(lines, _buttons(composer, found))
 
 
 def _buttons(composer: Composer, found: Bench) -> Keyboard:

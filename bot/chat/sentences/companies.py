@@ -3,13 +3,19 @@
 from functools import partial
 from itertools import pairwise, takewhile
 
+from bot.answers.records import Records
 from bot.chat.parsing.vocabulary import month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
 from bot.chat.sentences.names import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb, mended
+from store.expenses import payees
 
 LONGEST_PAYEE = 6  # Words.
+
+
+def company_names(records: Records) -> str:
+    return records.home.cached("company names", lambda: payees.folded_names(records.db), is_pinned=True)
 
 
 def mark_companies(sentence: Sentence, index: NameIndex) -> None:

@@ -35,9 +35,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     if is_too_long(text):  # To read only a part could be to answer another question.
         raise Interruption(Reply([composer.say("heard.too_long")]))
     sentence = Sentence(text, words_in(text))
-    index = composer.home.cached(
-        "name index", lambda: name_index(tuple(composer.people.members)), is_pinned=True
-    )
+    index = name_index(composer)
     names = NameFinder(sentence, index)
     _mark_codes(composer, sentence)
     mark_bills(composer, sentence)

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from bot.answers.records import Records
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.spelling import Speller, looks_like_a_verb
@@ -44,7 +45,11 @@ class NameIndex:
 
 
 # Most changes to the records leave the legislators as they were.
-name_index = lru_cache(maxsize=1)(NameIndex)
+_index_of = lru_cache(maxsize=1)(NameIndex)
+
+
+def name_index(records: Records) -> NameIndex:
+    return records.home.cached("name index", lambda: _index_of(tuple(records.people.members)), is_pinned=True)
 
 
 def _parts(words: list[str]) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.chat.reply import Interruption
 from bot.chat.request import company_label
+from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, lexicon, listed
 from bot.chat.sentences.memory import NameInDoubt
@@ -39,7 +40,7 @@ def companies_called(context: Context, name: str, most: int = MOST_COMPANIES) ->
     db, words = context.composer.db, _telling(name)
     if len("".join(words)) < SHORTEST_NAME:
         return []
-    names = context.composer.home.cached("company names", lambda: payees.folded_names(db), is_pinned=True)
+    names = company_names(context.composer)
     rarest = max(words, key=lambda word: (not _is_of_a_trade(word), len(word)))
     hits = payees.names_with(names, words, rarest)
     ranked = payees.best_paid(db, {vendor for vendor, _ in hits}, most) if hits else []
