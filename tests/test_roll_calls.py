@@ -9,6 +9,7 @@ from contextlib import closing
 
 import pytest
 
+from bot.answers.directory import directory
 from bot.chat.charts import draw
 from bot.chat.conversation import figures
 from store.votes import popular_names
@@ -346,3 +347,14 @@ def test_following_a_number_without_its_year_asks_which_bill(house):
     offered = [key.label for row in house.ask("/seguir PEC 45").keyboard for key in row]
     assert offered == ["PEC 45/2019 · Reforma tributária", "PEC 45/2023 · PEC das Drogas"]
     assert "o número e o ano" in house.says("/seguir PL 31")
+
+
+def test_a_partys_bench_is_found_under_any_of_its_names(world):
+    parties = {100: "PODE", 101: "PODE", 110: "PODEMOS"}
+    held = Held("1-1", "2023-07-06T20:00:00", "Aprovado o Projeto.", "SSNNNN SNNNNN NNNNNN", parties=parties)
+    world.load("camara-votes", *files_of([held]).values())
+    card = figures(world.home, "/rollcall vote:1-1 podemos", world.now)["answer"]
+    assert card["entry"]["bench"]["votes"] == {"yes": 3}
+    assert len(card["voters"]) == 3
+    assert "(3)" in world.says("/start podemos")
+    assert len(directory(world.home).followed(["party:PODEMOS"])) == 3

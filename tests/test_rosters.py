@@ -250,3 +250,11 @@ def test_while_the_new_roster_is_late_a_claim_of_the_new_term_shows_who_stayed(h
     see(home.db, "2027-02", "PFIC", account="1", name=STAYERS[0].name)
     see(home.db, "2027-01", "PFIC", account="10", name=LEAVER.name)
     assert [member(home.db, number).is_sitting for number in (1, 10)] == [True, False]
+
+
+def test_a_partys_new_name_is_no_change_of_party(home, portal):
+    deputy = politician(1, party="PMDB", switches=[(date(2026, 10, 2), "MDB"), (date(2026, 10, 3), "PFIC")])
+    for day in ("2026-10-01", "2026-10-02", "2026-10-03"):
+        serve(portal, day, [deputy])
+        poll_on(home, day)
+    assert home.db.column("SELECT data ->> 'after' FROM events WHERE kind = 'changed_party'") == ["PFIC"]

@@ -12,6 +12,7 @@ from store.expenses import aggregates, payees, seating
 from store.expenses.cells import Mask
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, STATES
+from store.facts.parties import answers_to, names_of
 from store.facts.states import REGION_OF, is_within
 from store.months import Calendar
 from store.people import legislators
@@ -93,7 +94,7 @@ class Directory:
             person
             for person in self.members
             if house in ("", person.house)
-            and party in ("", person.party)
+            and answers_to(person.party, party)
             and is_within(_state(person), state)
         ]
 
@@ -103,7 +104,7 @@ class Directory:
         places = [state, REGION_OF[state]] if state in REGION_OF else [state]
         return [
             *person.refs,
-            f"party:{person.party}",
+            *(f"party:{name}" for name in names_of(person.party)),
             *(f"state:{place}" for place in places),
             f"house:{person.house}",
         ]

@@ -12,6 +12,7 @@ from bot.answers.filters import Filters, Lacking, Unanswerable
 from bot.answers.records import Records
 from store.expenses import cells
 from store.facts import HOUSES, Ability, houses_with
+from store.facts.parties import answers_to
 from store.facts.states import is_within
 from store.months import Period
 from store.people.legislators import Legislator
@@ -106,7 +107,7 @@ def spending_map(records: Records, filters: Filters) -> SpendingMap:
         seats = counts.seats(records.db, basis.house, basis.period).sort_values("month")
         last = seats.groupby("legislator").last()
         fits = [
-            filters.party in ("", party) and is_within(state, filters.state)
+            answers_to(party, filters.party) and is_within(state, filters.state)
             for _, party, state in last.to_numpy()
         ]
         asked = [records.people.by_id[member] for member in last.index[fits]]

@@ -46,3 +46,8 @@ def names_of(party: str) -> list[str]:
     """Given any of a party's names, all of them, the oldest first."""
     present = present_name(party)
     return [*_FACTS["names"].get(present, []), present]
+
+
+def answers_to(party: str, asked: str) -> bool:
+    """`asked` is any of a party's names, or empty for all. The houses do not abbreviate parties alike."""
+    return not asked or present_name(party) == present_name(asked)

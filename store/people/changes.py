@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from store.cases import events
 from store.database import Db
+from store.facts.parties import present_name
 from store.people import careers
 from store.people.careers import Career
 from store.people.terms import day_at, legislature_of, legislature_on, span_of_month
@@ -75,6 +76,8 @@ def _change(db: Db, difference: _Difference, today: date) -> Change | None:
     if difference.was_listed:
         if difference.old_party is None or difference.party is None:
             return None
+        if present_name(difference.old_party) == present_name(difference.party):
+            return None  # The party changed its name, and the member stayed.
         return Change(ChangeKind.CHANGED_PARTY, account, difference.old_party, difference.party)
     last_sat = _last_sat(career, today)
     previous = max(elsewhere, key=lambda other: _last_seen(elsewhere[other], today), default=None)

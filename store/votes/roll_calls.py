@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cache, partial
 
 from store.database import Db, Row, listed
+from store.facts.parties import names_of
 from store.votes import matters, procedure
 from store.votes.ballots import RollCallKind, Vote
 from store.votes.matters import Matter
@@ -207,9 +208,11 @@ def surprises(db: Db, legislators: Iterable[int], window: Window, party: str = "
     """
     sql = f"""SELECT roll_call, legislator FROM surprises CROSS JOIN ballots USING (roll_call, legislator)
         CROSS JOIN roll_calls ON roll_call = id
-        WHERE +legislator IN (SELECT value FROM json_each(:legislators)) AND :party IN ('', party)
+        WHERE +legislator IN (SELECT value FROM json_each(:legislators))
+            AND (:party = '' OR party IN (SELECT value FROM json_each(:party_names)))
             AND {IN_WINDOW} ORDER BY {NEWEST_FIRST}, chance"""
-    return db.execute(sql, asdict(window) | {"legislators": listed(legislators), "party": party}).fetchall()
+    whose = {"legislators": listed(legislators), "party": party, "party_names": listed(names_of(party))}
+    return db.execute(sql, asdict(window) | whose).fetchall()
 
 
 def ballots(db: Db, keys: list[tuple[int, int]]) -> list[Ballot]:

@@ -7,6 +7,7 @@ from datetime import date
 import pyarrow as pa
 
 from store.database import Db
+from store.facts.parties import answers_to
 from store.facts.states import is_within
 from store.people.terms import month_of_day, span_of_month
 from store.votes.ballots import Vote
@@ -35,10 +36,10 @@ class Voter:
 
 def voters(db: Db, roll_call: int, party: str = "", state: str = "") -> list[Voter]:
     sql = f"""SELECT legislators.code, name, ballots.party, {_STATE}, vote FROM {_WITH_SEATS}
-        WHERE roll_calls.id = :roll_call AND :party IN ('', ballots.party)"""
-    rows = db.execute(sql, {"roll_call": roll_call, "party": party})
+        WHERE roll_calls.id = :roll_call"""
+    rows = db.execute(sql, {"roll_call": roll_call})
     found = (Voter(code, name, party, state, Vote(vote)) for code, name, party, state, vote in rows)
-    return [voter for voter in found if is_within(voter.state, state)]
+    return [voter for voter in found if answers_to(voter.party, party) and is_within(voter.state, state)]
 
 
 def unlisted(db: Db, roll_call: int, day: date) -> list[Voter]:

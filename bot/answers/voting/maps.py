@@ -7,6 +7,7 @@ from analysis.voting.summaries import Agreement, TooEarlyForVotes, Topics, VoteP
 from bot.answers.filters import Filters, Unanswerable
 from bot.answers.records import Records
 from bot.answers.voting.scope import Origin, origin_of
+from store.facts.parties import answers_to
 from store.facts.states import is_within
 from store.people.legislators import Legislator
 from store.records import models
@@ -131,7 +132,7 @@ def voting_map(records: Records, question: MapQuestion) -> VotingMap:
     parties = {
         position.legislator: position.party
         for position in positions
-        if filters.party in ("", position.party)
+        if answers_to(position.party, filters.party)
         and is_within(people[position.legislator].state, filters.state)
     }
     if not parties:

@@ -14,6 +14,7 @@ from bot.answers.voting.ballots import Cast, beside_parties
 from bot.answers.voting.scope import Origin, origins
 from bot.answers.voting.subjects import Subject
 from store.facts import HOUSES, STATES
+from store.facts.parties import answers_to
 from store.facts.states import is_within
 from store.months import Period
 from store.text import fold
@@ -265,7 +266,7 @@ def _filtered(voters: list[Voter], filters: Filters) -> list[Voter]:
     kept = [
         voter
         for voter in voters
-        if filters.party in ("", voter.party) and is_within(voter.state, filters.state)
+        if answers_to(voter.party, filters.party) and is_within(voter.state, filters.state)
     ]
     return sorted(kept, key=lambda voter: (VOTE_ORDER.index(voter.vote), fold(voter.name)))
 
