@@ -325,4 +325,10 @@ def test_a_house_that_was_not_analysed_is_never_said_to_have_no_cases(watched):
 
 
 def test_houses_with_no_data_in_a_period_are_named_without_a_count(years):
-    assert "No data in this period: Senado." in years.says("/spending 01/2017")
+    assert "cover 3 of the 12 months of this period.\nNo data in this period: Senado." in years.says(
+        "/spending 2017"
+    )
+
+
+def test_a_list_that_can_place_nobody_is_not_said_to_be_empty(years):
+    assert "I give no list, as I cannot place" in years.says("/top concentration senado 2022")

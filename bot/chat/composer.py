@@ -119,8 +119,12 @@ class Composer(Records):
     def unanswerable(self, refusal: Unanswerable) -> Reply:
         about = refusal.about
         text = self.say(f"unanswerable.{refusal.reason}", what=self.dated_subject(about))
-        loaded = self.votes_loaded(refusal.loaded) if isinstance(refusal, NoSuchVotes) else None
-        return Reply([text, loaded], [[self.follow_button(about.person.ref) if about.person else None]])
+        lines = [text]
+        if isinstance(refusal, NoSuchVotes):
+            loaded = self.votes_loaded(refusal.loaded)
+            # Of a house with nothing loaded, both would say the same.
+            lines = [text, loaded] if refusal.loaded.count or about.person else [loaded]
+        return Reply(lines, [[self.follow_button(about.person.ref) if about.person else None]])
 
     def votes_loaded(self, extent: Extent) -> Markup:
         if Ability.VOTES not in HOUSES[extent.house].abilities:

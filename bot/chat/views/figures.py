@@ -154,7 +154,7 @@ def limit_lines(composer: Composer, limits: Limits) -> Lines:
     say = composer.say
     return [
         *gap_lines(composer, limits.gaps),
-        _coverage_line(composer, limits),
+        *_coverage_lines(composer, limits),
         *(_unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
         say("limits.undated_parties") if limits.has_undated_parties else None,
         *party_lines(composer, limits.parties),
@@ -192,24 +192,28 @@ def party_lines(composer: Composer, notes: PartyNotes) -> list[Markup]:
     return [say("parties.joined", names=names), *events] if names else events
 
 
-def _coverage_line(composer: Composer, limits: Limits) -> Markup | None:
-    say, counts, asked = composer.say, limits.months_with_data, limits.months_asked
-    if not limits.covered or all(count == asked for count in counts.values()):
-        return None
-    if len(set(counts.values())) == 1:
-        return say("limits.coverage", covered=max(counts.values()), asked=asked)
-    if set(counts.values()) == {0, asked}:
-        absent = [say.house(house) for house, count in counts.items() if not count]
-        return say("limits.houses_absent", houses=", ".join(absent))
-    houses = [f"{say.house(house)} {count}" for house, count in counts.items()]
-    return say("limits.coverage_by_house", houses=", ".join(houses), asked=asked)
+def _coverage_lines(composer: Composer, limits: Limits) -> Lines:
+    """How many months each house has, where some lack any, and the houses that have none."""
+    say, asked = composer.say, limits.months_asked
+    counts = {house: limits.months_with_data[house] for house in limits.houses_counted}
+    if not counts:
+        return []
+    lines: Lines = []
+    if len(set(counts.values())) > 1:
+        houses = ", ".join(f"{say.house(house)} {count}" for house, count in counts.items())
+        lines.append(say("limits.coverage_by_house", houses=houses, asked=asked))
+    elif (covered := max(counts.values())) < asked:
+        lines.append(say("limits.coverage", covered=covered, asked=asked))
+    if absent := [say.house(house) for house in limits.months_with_data if house not in counts]:
+        lines.append(say("limits.houses_absent", houses=", ".join(absent)))
+    return lines
 
 
 def open_line(composer: Composer, limits: Limits) -> Markup | None:
     runs = list(_runs(limits.open_months))
     if not runs:
         return None
-    complete = [month for house in limits.months_with_data for month in composer.calendar(house).complete]
+    complete = [month for house in limits.houses_counted for month in composer.calendar(house).complete]
     if len(runs) == 1 and runs[0].first > max(complete, default=0):
         return composer.say("limits.open", month=runs[0].first)
     return composer.say("limits.incomplete", periods=spans(composer, limits.open_months))

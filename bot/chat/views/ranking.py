@@ -31,8 +31,8 @@ _WHY_UNRANKED = {
 def ranking(composer: Composer, found: Ranking) -> Reply:
     say, question, total = composer.say, found.question, found.total
     what = figures.subject(composer, question.filters, total.limits)
-    is_unrankable = bool(question.filters.category and total.limits.gaps and not found.entries)
-    is_counted = question.amounts != Amounts() and isinstance(total, Total) and not is_unrankable
+    why_unrankable = "" if found.entries else _why_unrankable(found)
+    is_counted = question.amounts != Amounts() and isinstance(total, Total) and not why_unrankable
     is_empty = isinstance(total, Total) and not found.entries and not is_counted
     amounts = figures.amounts_in_words(composer, question.amounts)
     lines: Lines = [
@@ -42,7 +42,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
-        say("top.unrankable" if is_unrankable else "top.empty") if is_empty else None,
+        say(why_unrankable or "top.empty") if is_empty else None,
         composer.page_line(found.page),
         _own_line(composer, found),
         "",
@@ -66,6 +66,14 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         joined([_method(composer, found), figures.footer(composer, total.limits)], " "),
     ]
     return Reply(lines, _buttons(composer, found), ranking_chart(composer, found))
+
+
+def _why_unrankable(found: Ranking) -> str:
+    """The key of the reason, or "" where an empty list means that nobody qualifies."""
+    limits = found.total.limits
+    if any(unplaced.is_whole_house for unplaced in limits.unplaced):
+        return "top.unplaced"
+    return "top.unrankable" if found.question.filters.category and limits.gaps else ""
 
 
 def _months_left_out(composer: Composer, found: Ranking) -> Markup | None:
