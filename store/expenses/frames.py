@@ -187,7 +187,8 @@ def members(db: Db, house: str) -> pd.DataFrame:
 def spenders(db: Db, house: str, period: Period) -> list[int]:
     """The accounts with any rows, be they only doubtful ones."""
     layers = [cells.frame(db, layer, house, period) for layer in (Layer.BY_CATEGORY, Layer.DOUBTFUL)]
-    return pd.concat(layers)["legislator"].unique().tolist()
+    accounts: list[int] = pd.concat(layers)["legislator"].unique().tolist()
+    return accounts
 
 
 def seats(db: Db, house: str, period: Period) -> pd.DataFrame:

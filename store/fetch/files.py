@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import IO, Self, TypeAlias
+from typing import IO, Self, TypeAlias, cast
 
 from charset_normalizer import from_bytes
 from isal import isal_zlib
@@ -41,7 +41,7 @@ _ARCHIVE_ERRORS = (
     zipfile.BadZipFile,
     gzip.BadGzipFile,
     zlib.error,
-    isal_zlib.error,
+    cast(type[Exception], isal_zlib.error),  # Its stubs declare an instance.
     lzma.LZMAError,
     struct.error,
     EOFError,

@@ -62,4 +62,4 @@ def _best_paid(db: Db) -> list[str]:
     paid = db.frame(f"SELECT id, code FROM vendors WHERE {_IS_COMPANY}").join(cents, on="id")
     paid = paid[paid["cents"] > 0].sort_values(["cents", "code"], ascending=[False, True])
     before = paid["cents"].cumsum() - paid["cents"]
-    return paid.loc[before < COVERED_SHARE * paid["cents"].sum(), "code"].tolist()
+    return list(paid.loc[before < COVERED_SHARE * paid["cents"].sum(), "code"])
