@@ -73,6 +73,9 @@ def reading(composer, text, memory=None):
 
 
 READINGS = {
+    "me manda tudo que sair do Nikanor": f"follow {NIKANOR}",
+    "qual partido da Câmara gasta mais": "top parties camara",
+    "aumenta o valor mínimo pra 2000": "settings minimum 2000",
     "quem gasta mais no nordeste": "top Nordeste",
     "deputados do sul de Minas": "start camara MG",
     "notas entre 5 e 10 mil da Tâmara": f"receipts over 5000 under 10000 {TAMARA}",
@@ -289,6 +292,10 @@ def test_a_sentence_is_read_as_the_command_that_asks_the_same(composer, text, li
         ("se o Nikanor gastar me assobia", "Não consegui usar “assobia”"),
         ("alerta de chuva em SP", "Não consegui usar “chuva”"),
         ("deputados sem nenhum caso", "Não consegui usar “sem, nenhum”"),
+        ("quem tem menos de 50% de presença", "Não consegui usar “50”"),
+        ("gastos da Tâmara de dois anos pra cá", "Não consegui usar “dois”"),
+        ("quem gasta pouco e trabalha muito", "Não consegui usar “gasta pouco”"),
+        ("quanto a Tâmara gastou em Campinas", "Não consegui usar “Campinas”"),
         ("que dias o Nikanor faltou", "Não consegui usar “dias”"),
         ("em quais votações a Tâmara divergiu", "Não consegui usar “em quais votações”"),
         ("quanto a Tâmara gastou em 2022, afastadas as passagens?", "Não consegui usar “afastadas”"),
@@ -412,6 +419,9 @@ A_RANKING = Memory(
         (FUEL, "pra quem foi esse dinheiro?", f"top total vendors {TAMARA} fuel 2021"),
         (FUEL, "who got the money?", f"top total vendors {TAMARA} fuel 2021"),
         (FUEL, "quem gastou mais que ela?", f"spending peers {TAMARA} fuel 2021"),
+        (FUEL, "o Nikanor gastou mais?", f"compare {TAMARA} fuel 2021 x {NIKANOR} fuel 2021"),
+        (FUEL, "quem é o campeão nisso?", "top total fuel 2021"),
+        (Memory(topic="salary"), "e um senador?", "about salary"),
         (FUEL, "e dois anos antes?", f"spending {TAMARA} fuel 2019"),
         (FUEL, "troca gasolina por hotel", f"spending {TAMARA} lodging 2021"),
         (ON_A_BILL, "mesma pergunta para a Tâmara", f"rollcall marco temporal {TAMARA}"),

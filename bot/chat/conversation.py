@@ -25,6 +25,7 @@ from bot.chat.session import Session
 from bot.wording import LANGUAGES, words
 from store.chats import chats
 from store.chats.chats import Chat
+from store.people.legislators import Legislator
 from store.text import fold
 
 _COMMAND_LINE = re.compile(r"/([^\s@]*)(?:@\w+)?\s*(.*)", re.DOTALL)
@@ -61,6 +62,7 @@ class Understood:
     unused: list[str]
     others: tuple["Understood", ...] = ()  # Of a sentence that asks the same about several.
     notes: tuple[str, ...] = ()  # Wording keys of what a sentence asked, and the answer cannot tell.
+    spoken_of: Legislator | None = None  # Whom a written answer was asked about.
 
 
 def menu(language: str) -> list[tuple[str, str]]:
@@ -164,7 +166,11 @@ def _understand_message(session: Session, line: str, stored: Chat | None, rememb
     understood = understand(session, asked.command, session.words_of_button(expand(asked.text)))
     others = tuple(understand(session, asked.command, text) for text in asked.other_texts)
     return replace(
-        understood, unused=[*asked.unused, *understood.unused], others=others, notes=tuple(asked.notes)
+        understood,
+        unused=[*asked.unused, *understood.unused],
+        others=others,
+        notes=tuple(asked.notes),
+        spoken_of=asked.spoken_of,
     )
 
 
@@ -237,6 +243,8 @@ def _remember(session: Session, before: Memory, understood: Understood | None, r
     if is_erased or reply.needs_admin:
         return
     after = memory.with_buttons(session, before, reply, is_a_choice=understood is None)
+    if understood and understood.spoken_of:
+        after = memory.with_question(session, after, "profile", "", understood.spoken_of)
     if understood:
         after = memory.with_question(
             session, after, understood.command.name, understood.text, understood.question

@@ -9,6 +9,7 @@ from bot.chat.parsing.codes import take_codes
 from bot.chat.parsing.vocabulary import Grammar, Slot, grammar_words
 from bot.chat.query import MOST_CHARACTERS, Query, parse, spell
 from bot.chat.reply import Button, Interruption, Reply, in_rows
+from bot.chat.sentences.lexicon import replacements
 from bot.wording import clip
 from store.expenses import payees
 from store.expenses.vendors import Vendor
@@ -72,6 +73,7 @@ class Request:
         """
         query = self.read(grammar, text)
         self.unused += query.unused
+        self._ask_if_a_brand(query, grammar, around)
         if not query.name or (query.filters.person and not _may_be_an_outsider(query)):
             return query
         if not self.composer.people.members:
@@ -85,6 +87,22 @@ class Request:
             if companies:
                 return self.with_company(query, companies, around)
         raise self._which_person(query, around)
+
+    def _ask_if_a_brand(self, query: Query, grammar: Grammar, around: Callable[[str], str]) -> None:
+        """Where a member goes by a name such as "Fulano do Uber", that word alone may mean either."""
+        person = query.filters.person
+        if not (person and len(query.name) == 1 and Slot.VENDOR in grammar.slots) or query.filters.cnpj:
+            return
+        cnpj = replacements("brand").get(query.name)
+        if not (cnpj and (company := self.composer.company(cnpj))):
+            return
+        of_company = replace(query, filters=replace(query.filters, person=None, cnpj=cnpj))
+        options = {company_label(company): of_company, self.composer.who(person): query}
+        buttons: list[Button | None] = [
+            self.composer.button(self.command, around(spell(option)), label=label)
+            for label, option in options.items()
+        ]
+        raise self.choose("common.which", buttons)
 
     def about_someone(self, grammar: Grammar) -> tuple[Query, Legislator]:
         query = self.query(grammar)

@@ -27,6 +27,16 @@ def _cents_of(word: str) -> int | None:
     return cents_in(replacements("count").get((word,), word))
 
 
+def _may_be_a_year(sentence: Sentence, place: int) -> bool:
+    """In "acima de 2000" it is none."""
+    openings = {
+        " ".join(sentence.texts[max(0, place - size) : place]) for size in range(1, LONGEST_OPENING + 1)
+    }
+    of_amounts = (listed("before_a_floor") | listed("before_a_ceiling")) - listed("before_a_year")
+    is_bounded = not openings.isdisjoint(of_amounts) and sentence.at(place - 1) != "que"
+    return bool(_YEAR.fullmatch(sentence.at(place))) and not is_bounded
+
+
 def _figure_at(sentence: Sentence, start: int) -> _Figure | None:
     has_sign = sentence.at(start) == "r"  # Of "R$".
     place = start + 1 if has_sign else start
@@ -40,7 +50,7 @@ def _figure_at(sentence: Sentence, start: int) -> _Figure | None:
     stop += 1 if multiple > 1 else 0
     has_unit = sentence.at(stop) in listed("currency")
     span = range(start, stop + 1 if has_unit else stop)
-    is_large = cents * multiple >= LEAST_BARE_AMOUNT * CENTS_IN_A_REAL and not _YEAR.fullmatch(word)
+    is_large = cents * multiple >= LEAST_BARE_AMOUNT * CENTS_IN_A_REAL and not _may_be_a_year(sentence, place)
     counts_things = lexicon().knows(sentence.at(stop)) and sentence.at(stop).endswith("s")
     is_money = (
         has_sign or has_unit or (is_large and (not counts_things or sentence.at(stop) in ("nos", "nas")))

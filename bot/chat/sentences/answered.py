@@ -131,7 +131,7 @@ _WITH_SETTING = {
     "minimum": {*_OF_MONEY, "minimum", "above", "receipts", "limit"},
     "votes": {"voting", "surprise"},
 }
-_DECISIVE = {"which_votes"}
+_DECISIVE = {"which_votes", "spending", "this_week"}
 _SETTING_OF = {Kind.WEEKDAY: "day", Kind.HOUR: "hour", Kind.LANGUAGE: "language"}
 _TOPICS_IN_PASSING = {"bot", "sources", "sharing", "privacy", "mistake", "following", "executive", "chair"}
 _SPLIT_BY_ITSELF = {  # The groupings that an answer shows, or that its question speaks of, without a flag.
@@ -186,8 +186,14 @@ def _cues_answered(reading: Reading) -> set[str]:
         cues |= {"limit", "median"}  # It gives the share of the quota, and the typical colleague's figure.
     if question == "ideology" and filters.person:
         cues.add("government")
-    if question == "rollcall" and "parties" in reading.flags and filters.party:
-        cues |= {"loyalty", "dissent"}  # The party's count shows how it split.
+    # A ballot stands beside the party's, and a party's count shows how it split.
+    if question == "rollcall" and (filters.person or ("parties" in reading.flags and filters.party)):
+        cues |= {
+            "loyalty",
+            "dissent",
+        }
+    if question == "votes" and not filters.person:
+        cues.remove("how_many")
     if question == "votes":
         cues.add("which_votes")
     if question == "conduct" and reading.others:
@@ -239,6 +245,7 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         *sentence.cues(*set(sentence.values(Kind.CUE)) - IDLE),
         *sentence.marked(Kind.GROUPING, Kind.SIGNAL, Kind.BILL, Kind.BRAND, Kind.CNPJ, Kind.DAY),
         *sentence.bounds,
+        *(sentence.marked(Kind.THEME) if question != "rollcall" and not reading.argument else []),
         *(sentence.marked(Kind.TOPIC) if question in (*_OF_THE_CHAT, "votes") else []),
         *(sentence.marked(*_SETTING_OF) if question == "settings" else []),
     ]

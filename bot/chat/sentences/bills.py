@@ -1,5 +1,6 @@
 """Bills in a sentence, by number or popular name, and days."""
 
+import re
 from functools import lru_cache
 
 from bot.answers.voting import subjects
@@ -9,7 +10,7 @@ from bot.chat.sentences.lexicon import Kind, Phrase, Tag, lexicon, listed, repla
 from bot.chat.sentences.periods import FIRST_YEAR
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import Speller
-from store.months import MONTHS_IN_YEAR
+from store.months import MONTHS_IN_YEAR, year_of
 from store.votes.numbers import take_number
 from store.votes.popular_names import KnownBill, known_bills
 
@@ -64,11 +65,24 @@ def mark_bills(composer: Composer, sentence: Sentence) -> None:
             sentence.mark(span, Tag(Kind.BILL, name))
 
 
+def _latest_such_day(composer: Composer, phrase: Phrase) -> str:
+    """The ISO date of a day that is typed without its year, as "16/09" is. Empty for any other words."""
+    if len(phrase) > 1 or not re.fullmatch(r"\d\d?/\d\d?", phrase[0]):
+        return ""
+    today, year = composer.day_at(composer.now), year_of(composer.this_month)
+    days = (take_day(f"{phrase[0]}/{year - back}")[0] for back in (0, 1))
+    return next((day for day in days if "" < day <= today), "")
+
+
 def _mark_numbered_bills(composer: Composer, sentence: Sentence) -> None:
     numbers = [place for place, word in enumerate(sentence.texts) if _has_digits((word,))][:MOST_NUMBERS]
     for span in sentence.free_spans(LONGEST_BILL):
         phrase = sentence.phrase(span)
         if span[-1] not in numbers or sum(map(lexicon().knows, phrase)) > MOST_WORDS_IN_A_NUMBER:
+            continue
+        may_be_a_day = sentence.at(span.start - 1) in listed("before_a_day")
+        if may_be_a_day and (day := _latest_such_day(composer, phrase)):
+            sentence.mark(span, Tag(Kind.DAY, day))
             continue
         number, rest = take_number(" ".join(phrase))
         if number and not rest.strip():

@@ -264,6 +264,10 @@ class Context(Whom):
         verbs = listed("verb_of_many" if is_of_a_group else "verb_of_one")
         if not self.has("who") and (self.is_a_fragment or not verbs.isdisjoint(self.sentence.texts)):
             return True
+        if self.has("receipts", "export") and not (
+            self.sentence.periods or self.has("most", "who") or self.sentence.bounds
+        ):
+            return True
         is_a_detail = self._asks_for_a_part or self.has("cases", "odd", "doubt")
         return self.is_bare and is_a_detail and not self.has("ranking", "recent", "new", "this_week")
 

@@ -12,6 +12,8 @@ from bot.chat.sentences.spelling import looks_like_a_verb
 from store.facts import HOUSES, towns
 from store.text import fold
 
+LONGEST_LIST = 50  # "Os 20 que mais gastam" is answered by a ranking's pages.
+FULL_SHARE = 100  # "Quem tem 100% de presença?" heads the ranking.
 # What is said of each kind of unusable words, where there is more to say than that they were not used.
 _REFUSALS = {
     "groups": "heard.no_such_group",
@@ -68,6 +70,8 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
                     value in (side.state, side.house and HOUSES[side.house].state) for side in sides
                 )
                 return is_named or "states" in reading.flags or mark in context.places_of_names
+            case Kind.TOWN if people and sentence.at(mark.span.start - 1) in ("em", "no", "na", "in"):
+                return mark in context.places_of_names or mark.span.start < sentence.question_start
             case Kind.HOUSE | Kind.TOWN:
                 return not people or any(context.fits(person, mark) for person in people)
             case Kind.CATEGORY:
@@ -81,6 +85,40 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
         *context.category_marks,
     ]
     return [mark for mark in marks if not is_kept(mark)]
+
+
+def _loose_figures(context: Context, reading: Reading) -> list[Mark]:
+    """Numbers, ordinals and weekdays that are part of no period, bill or amount."""
+    sentence = context.sentence
+    numbers = [
+        mark for mark in sentence.marked(Kind.NUMBER) if not _is_an_idle_number(context, reading, mark)
+    ]
+    is_a_ranking = reading.command == "top" and not reading.filters.person
+    ordinals = [
+        mark
+        for mark in ([] if is_a_ranking or context.chosen_line else sentence.marked(Kind.ORDINAL))
+        if mark.span.start > sentence.question_start
+        or sentence.has_at(mark.span.stop, "receipts", "voting", "spending")
+    ]
+    # "Segunda" is both.
+    weekdays = [
+        mark
+        for mark in sentence.marked(Kind.WEEKDAY)
+        if not sentence.marked_at(mark.span.start, Kind.ORDINAL)
+    ]
+    return [*numbers, *ordinals, *weekdays]
+
+
+def _is_an_idle_number(context: Context, reading: Reading, mark: Mark) -> bool:
+    """As a list's length is, and the count in "os três senadores" or "qual dos dois"."""
+    sentence, number = context.sentence, int(mark.tag.value)
+    if sentence.has_at(mark.span.start - 1, "above", "cases") or sentence.at(mark.span.stop) in listed(
+        "of_time"
+    ):
+        return False
+    if reading.command in ("top", "receipts", "alerts", "votes"):
+        return number <= LONGEST_LIST or (reading.is_of_conduct and number == FULL_SHARE)
+    return sentence.has_at(mark.span.stop, "members") or (number == 2 and bool(reading.against))
 
 
 def _unheeded(context: Context, reading: Reading) -> list[Mark]:
@@ -102,16 +140,6 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
         and not reading.filters.person
         and sentence.at(mark.span.start - 1) != "ou"
         and mark.span.stop < len(sentence.words)
-    ]
-    ordinals = [
-        mark
-        for mark in sentence.marked(Kind.ORDINAL)
-        if reading.command in ("spending", "receipts", "votes", "vendor")
-        and (
-            mark.span.start > sentence.question_start
-            or sentence.has_at(mark.span.stop, "receipts", "voting", "spending")
-        )
-        and not context.chosen_line
     ]
     is_of_both_ends = "least" in reading.flags and len({mark.span for mark in sentence.cues("who")}) > 1
     other_end = [
@@ -161,7 +189,7 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
         *lacks,
         *times,
         *smallest,
-        *ordinals,
+        *_loose_figures(context, reading),
         *other_end,
         *outsiders,
     ]

@@ -16,16 +16,16 @@ from bot.chat.sentences.roles import (
     mark_hirings,
     mark_permissions,
     mark_relations,
-    mark_splits,
-    mark_telling_fillers,
-    mark_what_is_not_recorded,
+    mark_senses,
     mark_wider_settings,
 )
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.slips import mend_slips
 from bot.chat.sentences.spelling import is_too_long, known_form, looks_like_a_verb, words_in
+from bot.chat.sentences.splits import mark_splits
 from bot.chat.sentences.stories import pass_over_the_scene, pass_over_the_story, pass_over_their_own_name
 from bot.chat.sentences.towns import mark_towns
+from bot.chat.sentences.unrecorded import mark_what_is_not_recorded
 from store.facts import STATES, postcodes
 
 _SPLIT_BY_A_PRONOUN = ("help", "what_is", "coverage", "sources", "complain")  # Cues and topics.
@@ -55,7 +55,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     names.mark_short_names()
     pass_over_their_own_name(sentence)
     pass_over_the_story(sentence)
-    mark_telling_fillers(sentence)
+    mark_senses(sentence)
     mark_hirings(sentence)
     mark_permissions(sentence)
     mark_wider_settings(sentence)

@@ -55,6 +55,7 @@ class Memory:
     people: list[str] = field(default_factory=list)  # The latest first.
     home_state: str = ""  # Whose legislators were last listed.
     has_moved_on: bool = False  # Someone whom the bot could not identify has been spoken of since.
+    topic: str = ""  # Of the last reply, if that was a written answer.
     language: str = ""
     # Buttons of the last reply, which a few words can press.
     options: list[str] = field(default_factory=list)
@@ -121,6 +122,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
     against: Filters | None = getattr(question, "against", None)
     named = [side.person.ref for side in (filters, against) if side and side.person]
     memory = replace(memory, people=list(dict.fromkeys([*named, *memory.people]))[:MOST_PEOPLE])
+    memory = replace(memory, topic=getattr(question, "name", "") if command == "about" else "")
     if named or command not in _ASIDES:
         memory = replace(memory, has_moved_on=False)
     elif text == "executive":  # A mayor or a minister.

@@ -29,6 +29,7 @@ class Line:
     unused: list[str]
     other_texts: list[str] = field(default_factory=list)  # The same command about others.
     notes: list[str] = field(default_factory=list)  # Wording keys of what the answer cannot tell.
+    spoken_of: Legislator | None = None  # Whom a written answer was asked about.
 
 
 def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
@@ -52,7 +53,18 @@ def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
         [*unused, *context.passed_over],
         [other.text for other in reading.others],
         _notes(context, reading),
+        _spoken_of(context, reading),
     )
+
+
+def _spoken_of(context: Context, reading: Reading) -> Legislator | None:
+    """After "quanto ganha a Fulana?", "e os gastos dela?" is about her."""
+    names = context.sentence.names
+    if reading.command != "about" or len(names) != 1 or context.may_be_an_outsider(names[0]):
+        return None
+    people = context.candidates.get(names[0].span, [])
+    is_new = len(people) == 1 and not (context.last and context.last.filters.person == people[0])
+    return people[0] if is_new else None
 
 
 def _notes(context: Context, reading: Reading) -> list[str]:

@@ -176,7 +176,12 @@ def known_form(word: str) -> str:
 
 def mended(word: str) -> str:
     """The known word that this one is a form of, or a slip for; or else itself."""
-    if word in lexicon().words or word in month_numbers() or word in listed("no_slip"):
+    if (
+        word in lexicon().words
+        or word in month_numbers()
+        or word in listed("no_slip")
+        or word in listed("common")
+    ):
         return word
     if known := known_form(word):
         return known

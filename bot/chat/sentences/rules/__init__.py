@@ -28,6 +28,7 @@ RULES: list[Callable[[Context], Reading | None]] = [
     manners.leave_as_it_is,
     follow_ups.undoing,
     follow_ups.pressed_button,
+    follow_ups.of_the_same_topic,
     follow_ups.reordered,
     follow_ups.of_the_same_pair,
     companies.name_alone,

@@ -156,7 +156,9 @@ def _stands_as_a_payee(context: Context, name: Name) -> bool:
     """As in "a Fulana faturou" and "gastou na Fulana", but not in "recebeu da Fulana"."""
     sentence, start = context.sentence, name.span.start
     before = {sentence.at(start - 1), f"{sentence.at(start - 2)} {sentence.at(start - 1)}"}
-    if sentence.at(start - 2) in listed("clients") or context.has("links"):
+    if sentence.at(start - 2) in listed("clients"):
+        return True
+    if context.has("links", "cases", "odd") and sentence.at(start - 1) not in listed("his_article"):
         return True
     if before & (listed("title") | listed("particle") - {"e"}) or context.has("compare"):
         return False

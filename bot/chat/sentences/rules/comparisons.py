@@ -17,6 +17,11 @@ def comparison(context: Context) -> Reading | None:
     is_of_one = len(context.people) == 1 and not (context.names_a_group or context.unknown)
     if is_of_one and has("who") and has("compare") and context.is_of_spending:  # "Quem gastou mais que ela?"
         return Reading("spending", replace(context.filters(), cnpj=""), frozenset({"peers"}))
+    if _asks_who_spent_more(context) and context.last:
+        last = context.last.filters
+        return Reading("compare", last, against=replace(last, person=context.people[-1]))
+    if has("its_party") and not is_asked:
+        return None
     names_two = any(len(named) > 1 for named in (context.people, context.parties, context.states))
     names_two |= bool(context.people) and max(len(context.categories), len(context.sentence.periods)) > 1
     if not (is_asked or (names_two and not has("members", "lives"))) or _is_a_ranking(context):
@@ -38,6 +43,20 @@ def comparison(context: Context) -> Reading | None:
             "compare", own, frozenset(flags | ({"ipca"} if has("real_terms") else set())), against=other
         )
     return _with_the_last(context, own)
+
+
+def _asks_who_spent_more(context: Context) -> bool:
+    """After one's spending, "a Fulana gastou mais?" or "… mais que ele?" keeps its period and category."""
+    sentence, last = context.sentence, context.last
+    if not (last and last.command == "spending" and last.filters.person and len(sentence.names) == 1):
+        return False
+    is_comparative = sentence.texts[-1] in ("mais", "menos", "more", "less") or (
+        context.has("compare") and context.has("he", "she")
+    )
+    is_narrowed = (
+        context.categories or sentence.periods or context.groupings or context.unknown or context.has("asks")
+    )
+    return is_comparative and not is_narrowed and context.people[-1].ref != last.filters.person.ref
 
 
 def _is_a_ranking(context: Context) -> bool:

@@ -16,6 +16,7 @@ from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
 from bot.chat.sentences.rules.records import order_of_cases
+from bot.chat.sentences.rules.topics import quota
 from bot.chat.sentences.whom import PLACES
 from store.facts import HOUSES
 from store.months import Period, year_of
@@ -25,6 +26,7 @@ from store.text import fold
 _SAID_WITH_A_YES = {"erase", "my_data", "stop", "halt", "enough", "unfollow", "pause"}
 _TAKE_NO_PERIOD = ("profile", "start", "follow", "unfollow", "similar")
 _SPLITS_OF_A_VOTE = frozenset({"ayes", "noes", "names", "sides", "parties", "states"})
+_OF_ANYONE = ("quota", "salary", "amendments", "staff", "courts", "elections", "personal")  # Topics.
 _OF_ONES_MONEY = frozenset({"categories", "vendors", "months", "years"})
 
 
@@ -36,6 +38,21 @@ def pressed_button(context: Context) -> Reading | None:
     if companies and context.has("who"):  # "Quem paga a primeira?" is about all its clients.
         return Reading("vendor", Filters(cnpj=companies[0].value))
     return Reading.of_line(line) if line else None
+
+
+def of_the_same_topic(context: Context) -> Reading | None:
+    """After a written answer about salaries or the quota, "e um senador?" or "e em Minas?" asks the same."""
+    sentence, topic = context.sentence, context.memory.topic
+    is_opened = sentence.at(0) in ("e", "and") or context.has("goes_on", "how_much")
+    is_of_someone = context.has_subject and not (context.categories or sentence.periods or context.has("who"))
+    if (
+        topic not in _OF_ANYONE
+        or sentence.question_cues
+        or sentence.marked(Kind.TOPIC)
+        or not (is_opened and is_of_someone)
+    ):
+        return None
+    return quota(context) if topic == "quota" else context.about(topic)
 
 
 def undoing(context: Context) -> Reading | None:
@@ -153,14 +170,24 @@ def follow_up(context: Context) -> Reading | None:
         or context.groupings
         or sentence.bounds
     )
-    is_reordering = has("least", "most", "total", "monthly", "real_terms")
+    if has("who") and has("most", "least", "best", "worst") and last.filters.person and not sentence.names:
+        last = _of_everyone(context, last)
+    is_reordering = has("best", "worst", "least", "most", "total", "monthly", "real_terms")
     names_someone = bool(sentence.names) or context.names_a_group
     if not (context.goes_on or has("only") or ((is_narrowing or is_reordering) and not names_someone)):
         return None
     if context.unknown:
         return _with_unknown_words(context, last)
     changed = _with_flags(context, _with_filters(context, last))
-    return changed if changed != last or context.people or is_narrowing or names_someone else None
+    return changed if changed != context.last or context.people or is_narrowing or names_someone else None
+
+
+def _of_everyone(context: Context, last: Reading) -> Reading:
+    """After one person's figure, "quem é o campeão?" ranks them all by it."""
+    filters = replace(last.filters, person=None)
+    if last.command == "spending":
+        return Reading("top", filters, frozenset({"total"} if filters.when and context.has("most") else ()))
+    return replace(last, filters=filters) if last.is_of_conduct else last
 
 
 def _with_unknown_words(context: Context, last: Reading) -> Reading | None:
@@ -251,6 +278,9 @@ def _with_flags(context: Context, reading: Reading) -> Reading:
     if command == "top" and has("least", "most"):
         is_least = has("least") and not (has("reverse") and "least" in flags)
         flags = flags - {"most", "least"} | ({"least"} if is_least else set())
+    if reading.is_of_conduct and has("best", "worst"):
+        is_more_better = not flags.isdisjoint({"turnout", "loyalty"})
+        flags = flags - {"least"} | ({"least"} if has("worst") == is_more_better else set())
     if command == "top" and has("total", "monthly"):
         flags = flags - {"total", "monthly"} | {"total" if has("total") else "monthly"}
     return replace(

@@ -10,8 +10,6 @@ from bot.chat.sentences.spelling import looks_like_a_verb
 
 MOST_UNKNOWN_WORDS = 4  # Beside a question that names nobody.
 FEWEST_SIGNS = 2  # That a sentence with unknown words is one of our questions.
-LONGEST_LIST = 50  # "Os 20 que mais gastam" is answered by a ranking's pages.
-LARGEST_IDLE_NUMBER = 3  # As in "os três senadores".
 _PREDICATES = ("spending", "costs", "pays", "receipts", "cases", "voting", "absence", "turnout", "compare")
 _ITEMS = (Kind.CATEGORY, Kind.GROUPING, Kind.PERIOD, Kind.BRAND, Kind.SIGNAL, Kind.BILL)
 
@@ -39,15 +37,6 @@ def money_filters(context: Context, *, is_of_everyone: bool = False) -> Filters:
     filters = context.filters(is_of_everyone=is_of_everyone)
     refuse_unknown_item(context, filters)
     refuse_doubtful(context)
-    largest = LONGEST_LIST if context.has("most", "least", "ranking") else LARGEST_IDLE_NUMBER
-    amounts = [mark for mark in sentence.marked(Kind.NUMBER) if int(mark.tag.value) > largest]
-    weekdays = [
-        mark
-        for mark in sentence.marked(Kind.WEEKDAY)
-        if not sentence.marked_at(mark.span.start, Kind.ORDINAL)
-    ]
-    unfit = [*amounts, *sentence.marked(Kind.THEME), *sentence.cues("this_week"), *weekdays]
-    context.unused += [sentence.typed(mark.span) for mark in unfit]
     return filters
 
 

@@ -92,8 +92,18 @@ def person(context: Context) -> Reading | None:
         or not (is_asked or context.chosen_line or _is_meant_as_a_name(context))
     ):
         return None
-    is_another_question = has("who") or not {"onde", "quando", "where", "when", "why"}.isdisjoint(
-        context.sentence.texts
+    if (
+        has("its_party")
+        and len(people) == 1
+        and (has("members") or context.sentence.at(0) in ("quem", "who"))
+    ):
+        return Reading("start", context.own_filters)
+    # Such nouns and adjectives change no question, but beside a bare name they are what is asked.
+    says_more = "granted" in context.sentence.values(Kind.FILLER) and "?" in context.sentence.text
+    is_another_question = (
+        says_more
+        or has("who", "only", "status")
+        or not {"onde", "quando", "where", "when", "why"}.isdisjoint(context.sentence.texts)
     )
     if (
         context.unknown or is_another_question or context.sentence.question_cues & _UNANSWERED - {"recent"}

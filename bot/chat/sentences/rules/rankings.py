@@ -34,7 +34,10 @@ def _amounts(context: Context) -> str:
 
 def _asks_who_sold(context: Context) -> bool:
     """As "quem faz a divulgação da Fulana?" and "de quem ela alugou carro?" do."""
-    return bool(context.categories) and not context.has("spending", "most", "least", "compare", "a_lot")
+    sentence = context.sentence
+    is_a_companion = any(sentence.at(name.span.start - 2) == "com" for name in sentence.names)
+    is_of_a_sum = context.has("spending", "most", "least", "compare", "a_lot")
+    return bool(context.categories) and not (is_of_a_sum or is_a_companion)
 
 
 def _asks_for_their_largest(context: Context) -> bool:
@@ -171,8 +174,6 @@ def _of_the_last_two(context: Context) -> Reading | None:
         sentence.names or context.names_a_group or context.groupings or context.categories or sentence.periods
     )
     if context.last and rival and is_between_two and is_bare and not context.has("members", "everything"):
-        numbers = [mark.span for mark in sentence.marked(Kind.NUMBER) if mark.tag.value != "2"]
-        context.unused += map(sentence.typed, numbers)
         return Reading("compare", rival, against=context.last.filters)
     return None
 
@@ -194,6 +195,16 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
     if last.command in ("spending", "start") and not last.filters.person:
         return replace(filters, house=last.filters.house, party=last.filters.party, state=last.filters.state)
     return filters
+
+
+def _places_the_vendors(context: Context) -> bool:
+    """As "empresas de Goiás" does. A state narrows only who paid."""
+    sentence = context.sentence
+    return not context.has("members") and any(
+        sentence.marked_at(mark.span.start - 2, Kind.GROUPING)
+        or sentence.at(mark.span.start - 1) in ("em", "no", "na", "in")
+        for mark in sentence.marked(Kind.STATE, Kind.TOWN)
+    )
 
 
 def ranking(context: Context) -> Reading | None:
@@ -226,4 +237,6 @@ def ranking(context: Context) -> Reading | None:
         named = [context.sentence.typed(mark.span) for mark in context.sentence.marked(Kind.PERIOD)]
         context.unused = [words for words in context.unused if words not in named]
         return Reading("top", replace(filters, when=periods[0]), flags, against=Filters(when=periods[1]))
+    if grouping == "vendors" and filters.state and _places_the_vendors(context):
+        context.notes.append("heard.state_of_payers")
     return Reading("top", filters, flags, amounts=_amounts(context))

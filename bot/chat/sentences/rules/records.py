@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from bot.answers.filters import Filters
 from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
@@ -9,6 +10,7 @@ from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
+from bot.chat.sentences.sentence import Mark
 
 _ABOUT_A_CASE = ("request", "export", "receipts")  # Each is a cue, and the command that it asks for.
 
@@ -46,10 +48,8 @@ def cases(context: Context) -> Reading | None:
     for mark in sentence.cues("accusation"):  # Cases give no verdict, and the answer says so first.
         context.passed_over.append(sentence.typed(mark.span))
         sentence.mark_instead(mark.span, Tag(Kind.FILLER))
-    this_week = sentence.cues("this_week")
-    for mark in this_week:
-        sentence.unmark(mark)
-    filters = money_filters(context, is_of_everyone=bool(this_week) or has("who", "most", "recent"))
+    this_week = has("this_week")
+    filters = money_filters(context, is_of_everyone=this_week or has("who", "most", "recent"))
     if has("he", "she") and not (context.categories or context.cnpj):  # "E os casos dela?" means them all.
         filters = replace(filters, category="", cnpj="")
     reading = Reading("alerts", filters, frozenset({"week"} if this_week else order_of_cases(context)), kind)
@@ -78,18 +78,22 @@ def asks_for_ties(context: Context) -> bool:
 
 
 def _asks_for_the_dearest(context: Context) -> bool:
-    """ "A refeição mais cara" is one receipt, and not whoever spent most on meals."""
+    """ "A refeição mais cara" and "a maior nota" are one receipt, and not whoever spent most."""
     sentence = context.sentence
-    ends = {mark.span.stop for mark in sentence.marked(Kind.CATEGORY)}
-    starts = {mark.span.start for mark in sentence.marked(Kind.CATEGORY)}
-    return not context.groupings and any(
-        (sentence.has_at(mark.span.start, "costs") and (mark.span.start in ends or mark.span.stop in starts))
-        or (
-            sentence.at(mark.span.start) not in ("mais", "most")
-            and sentence.has_at(mark.span.stop, "receipts")
+
+    def is_of_one_receipt(most: Mark) -> bool:
+        start, stop = most.span.start, most.span.stop
+        is_beside_a_category = sentence.marked_at(start - 1, Kind.CATEGORY) or sentence.marked_at(
+            stop, Kind.CATEGORY
         )
-        for mark in sentence.cues("most")
-    )
+        is_a_price = sentence.has_at(start, "costs") or sentence.at(stop - 1) in ("alto", "alta")
+        is_a_count = sentence.at(start) in ("mais", "most")  # "Mais notas".
+        is_of_a_receipt = sentence.has_at(start, "receipts") or (
+            sentence.has_at(stop, "receipts") and not is_a_count
+        )
+        return is_of_a_receipt or (is_a_price and bool(is_beside_a_category))
+
+    return not context.groupings and any(map(is_of_one_receipt, sentence.cues("most")))
 
 
 def _asks_for_the_latest(context: Context) -> bool:
@@ -169,7 +173,9 @@ def records(context: Context) -> Reading | None:
         return Reading(command, replace(filters, category=""), argument=kinds[0] if len(kinds) == 1 else "")
     if command in ("similar", "map"):
         filters = replace(filters, when=None, category="")
-    if filters.cnpj and not (filters.when or filters.names_people):  # As on the company's own card.
+    is_a_record = filters == Filters() and _asks_for_the_dearest(context)
+    # A company's own card is of all years too.
+    if is_a_record or (filters.cnpj and not (filters.when or filters.names_people)):
         filters = replace(filters, when=all_time(context.composer.this_month))
     if command not in ("receipts", "export"):
         return Reading(command, filters)

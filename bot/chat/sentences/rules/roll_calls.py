@@ -87,6 +87,7 @@ def _is_asked(context: Context) -> bool:
     is_of_a_result = has("outcome") and (has("bill") or context.has_subject)
     return (
         has("voting")
+        or bool(has("absence", "turnout") and context.sentence.marked(Kind.DAY))
         or is_of_a_result
         or _takes_sides(context)
         or _continues(context)
@@ -118,7 +119,8 @@ def roll_calls(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
     if not _is_asked(context):
         return None
-    if has("who") and len(sentence.names) == 1 and not sentence.marked(Kind.BILL):
+    is_the_voter = any(sentence.has_at(name.span.stop, "voting") for name in sentence.names)
+    if has("who") and len(sentence.names) == 1 and not (sentence.marked(Kind.BILL) or is_the_voter):
         # "Quem votou para cassar Fulano?" is about a vote on them.
         context.unknown = []
         flags = frozenset({"sides"} if has("in_favour", "against") or states_an_aim(context) else ())

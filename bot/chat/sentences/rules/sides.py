@@ -22,7 +22,7 @@ def split_asked(context: Context, filters: Filters) -> set[str]:
     is_of_both_sides = has("in_favour") and has("against")
     if has("abstention") or (is_of_both_sides and has("who")):
         return {"names"}
-    if (has("how_many") and not has("who")) or is_of_both_sides:
+    if (has("how_many") and not has("who", "absence")) or is_of_both_sides:
         return set()
     is_of_a_side = has("in_favour", "against") or states_an_aim(context)
     if not is_of_a_side:

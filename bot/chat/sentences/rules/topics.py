@@ -44,8 +44,9 @@ def _asks_who_foots_the_bill(context: Context) -> bool:
     return is_theirs and bool(context.categories) and sentence.texts[:2] == ("quem", "paga")
 
 
-def _quota(context: Context) -> Reading:
-    states = [] if context.categories else [state for state in context.states if state in STATES]
+def quota(context: Context) -> Reading:
+    places = [*context.states, *(person.state for person in context.people)]
+    states = [] if context.categories else [state for state in places if state in STATES]
     return context.about(" ".join(["quota", *states[:1]]))
 
 
@@ -60,9 +61,9 @@ def definition(context: Context) -> Reading | None:
         has("quota", "spending", "members") or bool(context.categories)
     )
     if is_of_the_rules and not (has("who") or sentence.names or sentence.marked(Kind.SIGNAL)):
-        return _quota(context)
+        return quota(context)
     if has("allowed") and has("how_much") and len(context.people) == 1:  # "Quanto a Fulana pode gastar?"
-        return context.about(f"quota {context.people[0].state}".strip())
+        return quota(context)
     if _asks_who_foots_the_bill(context):
         return context.about("quota")
     if context.people or context.parties or sentence.periods or has("most", "least", "who", "which_are"):
@@ -76,7 +77,7 @@ def definition(context: Context) -> Reading | None:
     if has("quota") and not (
         has("spending", "pays", "ranking", "cases", "odd", "receipts", "export", "total") or is_narrowed
     ):
-        return _quota(context)
+        return quota(context)
     if not has("what_is"):
         return None
     if sentence.marked(Kind.SIGNAL) or _is_of_the_case_shown(context):

@@ -1,0 +1,50 @@
+"""Questions that ask for a split without naming it: "onde abastece?", "quando gastou mais?", "what … on?"."""
+
+from bot.chat.sentences.lexicon import Kind, Tag, listed
+from bot.chat.sentences.sentence import Mark, Sentence
+
+
+def mark_splits(sentence: Sentence) -> None:
+    for mark in [mark for mark in sentence.marked(Kind.GROUPING) if _only_joins(sentence, mark)]:
+        sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+    if sentence.marked(Kind.GROUPING):
+        return
+    for mark in sentence.marked(Kind.CATEGORY):
+        if _names_a_trade(sentence, mark):
+            sentence.mark(mark.span, Tag(Kind.GROUPING, "vendors"))
+    for place in range(len(sentence.words)):
+        if grouping := _asked_by(sentence, place):
+            sentence.mark(range(place, place + 1), Tag(Kind.GROUPING, grouping))
+
+
+def _asked_by(sentence: Sentence, place: int) -> str:
+    word, has = sentence.at(place), sentence.has
+    if word == "on":
+        is_stranded = not sentence.are_in_one_clause(place, place + 1) or sentence.at(place + 1) == "in"
+        return "categories" if is_stranded and "what" in sentence.texts and has("spending", "costs") else ""
+    is_of_the_bot = not listed("looks_up").isdisjoint(sentence.texts)  # "Onde eu vejo as notas?"
+    if is_of_the_bot or not sentence.has_at(place, "asks"):
+        return ""
+    if word in ("onde", "aonde", "where") and set(sentence.values(Kind.CATEGORY)) - {"flights", "aircraft"}:
+        return "vendors"
+    is_of_a_peak = has("most", "least") and has("spending") and not has("follow")
+    return "months" if word in ("quando", "when") and is_of_a_peak else ""
+
+
+def _only_joins(sentence: Sentence, mark: Mark) -> bool:
+    """As "em que" does in "o mês de 2022 em que gastou"."""
+    before = mark.span.start - 1
+    if sentence.phrase(mark.span) != ("em", "que") or not sentence.are_in_one_clause(before, mark.span.stop):
+        return False
+    return bool(sentence.marked_at(before, Kind.PERIOD)) or sentence.at(before) in listed("of_time")
+
+
+def _names_a_trade(sentence: Sentence, mark: Mark) -> bool:
+    """As in "o posto que mais faturou", "os restaurantes mais usados" and "o hotel preferido"."""
+    start, after = mark.span.start, mark.span.stop
+    if sentence.at(start) not in listed("seller") or sentence.at(start - 1) in listed("preposition"):
+        return False
+    while sentence.at(after) in ("que", "mais", "menos"):
+        after += 1
+    is_described = after > mark.span.stop and sentence.has_at(after, "receives", "pays")
+    return is_described or sentence.has_at(after, "favourite")
