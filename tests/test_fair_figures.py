@@ -330,5 +330,10 @@ def test_houses_with_no_data_in_a_period_are_named_without_a_count(years):
     )
 
 
+@pytest.mark.parametrize("command", ["/changes", "/links"])
+def test_a_partys_changes_and_links_say_which_house_cannot_count(years, command):
+    assert "Nobody from the Senado counts" in years.says(f"{command} MDB")
+
+
 def test_a_list_that_can_place_nobody_is_not_said_to_be_empty(years):
     assert "I give no list, as I cannot place" in years.says("/top concentration senado 2022")

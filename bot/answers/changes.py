@@ -7,6 +7,8 @@ from bot.answers.pages import Page
 from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
 from bot.answers.spending import reach
+from bot.answers.spending.totals import unplaced_among
+from bot.answers.spending.unplaced import Unplaced
 from store.expenses import spending
 from store.expenses.spending import Change
 from store.months import ALL_TIME
@@ -26,6 +28,7 @@ class ChangeList:
     changes: list[Change]
     page: Page
     sources: list[Provenance]
+    unplaced: list[Unplaced]
 
 
 def change_list(records: Records, question: ChangesQuestion) -> ChangeList:
@@ -35,4 +38,5 @@ def change_list(records: Records, question: ChangesQuestion) -> ChangeList:
     scope = reach.scope_of(records, filters, period or ALL_TIME)
     page = Page.nearest(question.page, PER_PAGE, spending.count_changes(records.db, scope))
     found = spending.changes(records.db, scope, PER_PAGE, page.offset)
-    return ChangeList(replace(filters, when=period), found, page, provenance(records, *houses))
+    sources = provenance(records, *houses)
+    return ChangeList(replace(filters, when=period), found, page, sources, unplaced_among(records, filters))

@@ -11,6 +11,8 @@ from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
 from bot.answers.spending import reach
 from bot.answers.spending.selection import Selection
+from bot.answers.spending.totals import unplaced_among
+from bot.answers.spending.unplaced import Unplaced
 from store.expenses import vendors
 from store.expenses.vendors import Vendor
 from store.months import ALL_TIME, Period
@@ -50,6 +52,7 @@ class LinkList:
     page: Page
     coverage: Coverage
     sources: list[Provenance]
+    unplaced: list[Unplaced]
     everything: list[StatedLink] = field(repr=False)
     kind: Kind | None = None
     counts: dict[Kind, int] = field(default_factory=dict)  # Of every kind, whichever is listed.
@@ -79,6 +82,7 @@ def link_list(records: Records, question: LinksQuestion) -> LinkList:
         page=page,
         coverage=searched,
         sources=provenance(records, *houses),
+        unplaced=unplaced_among(records, filters),
         everything=found,
         kind=question.kind,
         counts=dict(counts),

@@ -1,12 +1,14 @@
 """A sum, with its period, its sources and all that it lacks."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from bot.answers.filters import Filters
 from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
+from bot.answers.spending import reach
 from bot.answers.spending.parties import PartyNotes, party_notes
 from bot.answers.spending.selection import Selection
 from bot.answers.spending.unmatched import Unmatched, unmatched_in
@@ -127,6 +129,14 @@ def limits_of(selection: Selection, *, by_party: bool = False, by_state: bool = 
         parties=party_notes([selection]),
         unmatched=unmatched_in(selection),
     )
+
+
+def unplaced_among(records: Records, filters: Filters) -> list[Unplaced]:
+    """For a list that has no total, and covers all that is loaded unless a period is given."""
+    if not (filters.party or filters.state):
+        return []
+    when = filters.when or reach.all_months(records, filters)
+    return limits_of(Selection(records, replace(filters, when=when))).unplaced
 
 
 def house_gaps(records: Records, house: str) -> list[coverage.Gap]:

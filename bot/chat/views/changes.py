@@ -5,6 +5,7 @@ from markupsafe import Markup
 from bot.answers.changes import ChangeList
 from bot.chat.composer import LONGEST_VENDOR_IN_ROW, Composer
 from bot.chat.reply import Reply, joined
+from bot.chat.views.figures import unplaced_line
 from bot.wording import catalogue, clip
 from store.expenses import vendors
 from store.expenses.spending import Change
@@ -26,6 +27,7 @@ def change_list(composer: Composer, found: ChangeList) -> Reply:
         *(change_line(composer, change) for change in found.changes),
         composer.page_line(found.page),
         "",
+        *(unplaced_line(composer, unplaced) for unplaced in found.unplaced),
         composer.credits(found.sources),
     ]
     onward = composer.button("spending", filters.person.ref) if filters.person else composer.button("alerts")

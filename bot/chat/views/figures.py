@@ -155,13 +155,13 @@ def limit_lines(composer: Composer, limits: Limits) -> Lines:
     return [
         *gap_lines(composer, limits.gaps),
         *_coverage_lines(composer, limits),
-        *(_unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
+        *(unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
         say("limits.undated_parties") if limits.has_undated_parties else None,
         *party_lines(composer, limits.parties),
     ]
 
 
-def _unplaced_line(composer: Composer, unplaced: Unplaced) -> Markup:
+def unplaced_line(composer: Composer, unplaced: Unplaced) -> Markup:
     extent = "nobodys" if unplaced.is_whole_house else "some"
     of_house = SOURCES[unplaced.house].credit[composer.say.language]
     return composer.say(f"limits.{extent}_{unplaced.unknown}", of_house=of_house, **vars(unplaced))

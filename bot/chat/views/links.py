@@ -9,6 +9,7 @@ from bot.answers.links import LinkList, StatedLink
 from bot.answers.provenance import provenance
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Chart, Keyboard, Lines, Reply, in_rows, joined
+from bot.chat.views.figures import unplaced_line
 from bot.chat.views.statements import registers_of, statement_lines, timing
 from bot.wording import Words
 from store.registers.coverage import Coverage
@@ -54,6 +55,7 @@ def link_list(composer: Composer, found: LinkList) -> Reply:
         "",
         say("links.searched", registers=joined(searched, "; ")) if searched else None,
         say("links.not_searched", registers=joined(missing, "; ")) if missing else None,
+        *(unplaced_line(composer, unplaced) for unplaced in found.unplaced),
         composer.credits(found.sources),
         say("links.caveat"),
     ]
