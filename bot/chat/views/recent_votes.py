@@ -25,6 +25,7 @@ def recent_votes(composer: Composer, found: RecentVotes) -> Reply:
     ]
     lines = [
         say("votes.title", what=" · ".join(filter(None, what)), days=days),
+        say("votes.last_week", day=found.origin.last_day) if question.only_last_week else None,
         share_line(composer, found.turnout) if found.turnout else None,
         *(f"\n{place}. " + entry for place, entry in enumerate(entries, found.page.offset + 1)),
         "",

@@ -141,10 +141,11 @@ def _list(composer: Composer, answer: RollCallList) -> Reply:
     ]
     for place, entry in enumerate(answer.entries, page.offset + 1):
         house = say.house(entry.roll_call.house) + " · " if len(answer.origins) > 1 else ""
-        body.append(
-            f"\n{place}. {house}"
-            + text.entry(composer, entry.roll_call, entry.ballot, with_title=not is_one_bill)
+        line = f"{place}. {house}" + text.entry(
+            composer, entry.roll_call, entry.ballot, with_title=not is_one_bill
         )
+        # The first entry belongs to the opening paragraph, which is all that is shown beside another answer.
+        body += ["\n" + line] if place == page.offset + 1 else ["", line]
         body.append(_asked_about(composer, entry, question.filters))
     footer = [
         "",
