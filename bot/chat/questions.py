@@ -85,6 +85,7 @@ def spell_question(question: Question, default: Question) -> str:
         REAL_TERMS if question.in_real_terms else "",
         ALL_HOUSES if question.across_houses else "",
         spell_amounts(question.amounts),
+        spell_exception(question.but),
     ]
     filters, against = question.filters, question.against
     if not against:
@@ -92,6 +93,10 @@ def spell_question(question: Question, default: Question) -> str:
     return " ".join(
         filter(None, [*flags, spell(filters), "x", spell(_differences(against, filters) or against)])
     )
+
+
+def spell_exception(but: Filters | None) -> str:
+    return f"except {spell(but)}" if but else ""
 
 
 def _differences(side: Filters, other: Filters) -> Filters | None:

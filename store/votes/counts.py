@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 MONTH_OF_DAY = "substr(day, 1, 4) * 12 + substr(day, 6, 2) - 1"
 # The floor's roll calls that say who took part.
-_RECORDED = f"""house = :house AND committee = '' AND roll_calls.ballots > 0
+RECORDED = f"""house = :house AND committee = '' AND roll_calls.ballots > 0
     AND kind IN ('{RollCallKind.NOMINAL}', '{RollCallKind.SECRET}')"""
 _ROLL_CALLS_SAMPLED = 20
 
@@ -61,14 +61,14 @@ class Counted:
 
 def recorded_roll_calls(db: Db, house: str, legislature: int) -> "pd.DataFrame":
     sql = f"""SELECT id AS roll_call, day, {MONTH_OF_DAY} AS month, kind, ballots FROM roll_calls
-        WHERE {_RECORDED} AND legislature = :legislature ORDER BY day, id"""
+        WHERE {RECORDED} AND legislature = :legislature ORDER BY day, id"""
     return db.frame(sql, {"house": house, "legislature": legislature})
 
 
 def unrecorded_presidents(db: Db, house: str, legislature: int) -> dict[int, int]:
     """The house's president, by each roll call whose ballots do not say who presided."""
     sql = f"""SELECT roll_calls.id, (SELECT id FROM legislators WHERE house = :house AND code = :code)
-        FROM roll_calls WHERE {_RECORDED} AND legislature = :legislature AND day BETWEEN :first AND :last
+        FROM roll_calls WHERE {RECORDED} AND legislature = :legislature AND day BETWEEN :first AND :last
             AND NOT EXISTS (
                 SELECT 1 FROM ballots WHERE roll_call = roll_calls.id AND vote = {Vote.PRESIDED})"""
     found: dict[int, int] = {}
@@ -147,7 +147,7 @@ def totals(
 def excused(db: Db, house: str, period: Period, legislators: Iterable[int]) -> dict[int, int]:
     """How many of each one's absences the house itself marks as excused. Those with none are left out."""
     sql = f"""SELECT legislator, count(*) FROM roll_calls CROSS JOIN ballots ON roll_call = id
-        WHERE {_RECORDED} AND day >= :first AND day < :end AND vote = {Vote.EXCUSED}
+        WHERE {RECORDED} AND day >= :first AND day < :end AND vote = {Vote.EXCUSED}
             AND legislator IN (SELECT value FROM json_each(:members)) GROUP BY legislator"""
     months = {"first": iso(period.first), "end": iso(period.last + 1)}
     return db.pairs(sql, months | {"house": house, "members": listed(legislators)})
@@ -156,6 +156,6 @@ def excused(db: Db, house: str, period: Period, legislators: Iterable[int]) -> d
 def says_who_presided(db: Db, house: str, period: Period) -> bool:
     """Whether any of the period's last roll calls does."""
     sql = f"""SELECT 1 FROM ballots WHERE vote = {Vote.PRESIDED} AND roll_call IN (
-        SELECT id FROM roll_calls WHERE {_RECORDED} AND day < :end
+        SELECT id FROM roll_calls WHERE {RECORDED} AND day < :end
         ORDER BY day DESC LIMIT {_ROLL_CALLS_SAMPLED})"""
     return bool(db.value(sql, {"house": house, "end": iso(period.last + 1)}))

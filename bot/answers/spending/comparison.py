@@ -20,6 +20,8 @@ from bot.answers.spending.tallies import Group, group_of, month_weights, price_m
 from bot.answers.spending.totals import Blank, Total, total_of
 from bot.answers.voting.ballots import agreement
 from store.facts import HOUSES
+from store.facts.parties import answers_to
+from store.facts.states import is_within
 from store.months import Period, year_of
 
 PER_PAGE = 12
@@ -62,7 +64,8 @@ class Comparison:
     houses_left_out: tuple[str, ...] = ()  # Of two periods, those that would be in one only.
     has_unlike_houses: bool = False  # Two periods have no house with data in both.
     month_counts: tuple[int, ...] = ()  # Each side's months with data, where they differ.
-    both_cents: int | None = None  # The sum of two categories.
+    both_cents: int | None = None  # The sum of two sides that share no row.
+    difference_cents: int | None = None  # The first total less the other, where the two can be compared.
 
 
 def comparison(records: Records, question: Question) -> Comparison:
@@ -121,6 +124,7 @@ def _of_spending(records: Records, question: Question, selections: list[Selectio
     measure = Measure.MONTHLY if is_monthly else Measure.TOTAL
     answered = replace(question, filters=one.side.filters, against=other.side.filters, measure=measure)
     parties = [line.group.name for line in lines if question.grouping is Grouping.PARTY]
+    month_counts = _unlike_month_counts(selections)
     return Comparison(
         question=answered,
         one=one.side,
@@ -129,8 +133,9 @@ def _of_spending(records: Records, question: Question, selections: list[Selectio
         page=page,
         price_month=prices_of,
         parties=party_notes(selections, parties),
-        month_counts=_unlike_month_counts(selections),
-        both_cents=_sum_of(one.side, other.side) if is_of_two_categories else None,
+        month_counts=month_counts,
+        both_cents=_sum_of(one.side, other.side),
+        difference_cents=None if month_counts or prices_of else _difference(one.side, other.side),
     )
 
 
@@ -148,10 +153,28 @@ def _months_covered(selection: Selection) -> int:
 
 
 def _sum_of(one: Side, other: Side) -> int | None:
-    """None unless both have a figure, and they differ in nothing but their category."""
-    are_alike = replace(one.filters, category="") == replace(other.filters, category="")
-    if are_alike and isinstance(one.total, Total) and isinstance(other.total, Total):
-        return one.total.cents + other.total.cents
+    """None unless both have a figure, and they are of two categories, companies, parties or states."""
+    if not (isinstance(one.total, Total) and isinstance(other.total, Total)):
+        return None
+    ours, theirs = vars(one.filters), vars(other.filters)
+    unlike = [name for name in ours if ours[name] != theirs[name]]
+    if len(unlike) != 1 or unlike[0] not in ("category", "cnpj", "party", "state"):
+        return None
+    values = ours[unlike[0]], theirs[unlike[0]]
+    may_overlap = not all(values) or is_within(*values) or is_within(*reversed(values))
+    may_overlap |= unlike == ["party"] and answers_to(*values)
+    return None if may_overlap else one.total.cents + other.total.cents
+
+
+def _difference(one: Side, other: Side) -> int | None:
+    """None where one side lacks a category or a house that the other has."""
+    if not (isinstance(one.total, Total) and isinstance(other.total, Total)):
+        return None
+    ours, theirs = one.total.limits, other.total.limits
+    lack_the_same = {gap.category for gap in ours.gaps} == {gap.category for gap in theirs.gaps}
+    names_houses = all(side.filters.house or side.filters.person for side in (one, other))
+    if lack_the_same and (names_houses or ours.houses_counted == theirs.houses_counted):
+        return one.total.cents - other.total.cents
     return None
 
 
@@ -162,7 +185,7 @@ class _Column:
         self.selection, self.grouping = selection, grouping
         self.weights = month_weights(selection, prices_of)
         self.rates = Rates(selection, self.weights, selection.first_house)
-        total = total_of(selection, by_party=grouping is Grouping.PARTY, by_state=grouping is Grouping.STATE)
+        total = total_of(selection, by_party=grouping is Grouping.PARTY, by_state=grouping.is_of_places)
         rate = self.rates.mean() if isinstance(total, Total) and not selection.company else None
         self.side = Side(selection.filters, total, rate)
         self.limits = total.limits

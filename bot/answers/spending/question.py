@@ -11,6 +11,7 @@ class Measure(StrEnum):
     TOTAL = "total"
     GROWTH = "growth"
     CONCENTRATION = "concentration"  # What a vendor has from the one party that pays most of it.
+    COUNT = "count"  # Of rows; for a vendor, of the offices that paid it.
 
 
 class Order(StrEnum):
@@ -23,6 +24,7 @@ class Grouping(StrEnum):
     LEGISLATOR = "legislators"
     PARTY = "parties"
     STATE = "states"
+    REGION = "regions"
     HOUSE = "houses"
     CATEGORY = "categories"
     VENDOR = "vendors"
@@ -31,7 +33,11 @@ class Grouping(StrEnum):
 
     @property
     def is_of_people(self) -> bool:
-        return self in (Grouping.LEGISLATOR, Grouping.PARTY, Grouping.STATE, Grouping.HOUSE)
+        return self in (Grouping.LEGISLATOR, Grouping.PARTY, Grouping.HOUSE) or self.is_of_places
+
+    @property
+    def is_of_places(self) -> bool:
+        return self in (Grouping.STATE, Grouping.REGION)
 
     @property
     def is_of_time(self) -> bool:
@@ -53,3 +59,4 @@ class Question:
     page: int = 1
     across_houses: bool = False  # Otherwise a ranking is of one house.
     amounts: Amounts = field(default_factory=Amounts)  # A ranking lists only the figures within them.
+    but: Filters | None = None  # The member, party or state that a ranking of people leaves out.

@@ -16,7 +16,7 @@ from bot.answers.spending.question import Grouping, Measure, Order, Question
 from bot.answers.spending.rates import MONTH_DIGITS, Basis, Rates
 from bot.answers.spending.selection import Selection
 from bot.answers.spending.series import Series, series_of
-from bot.answers.spending.tallies import Group, group_of, month_weights, price_month, tally
+from bot.answers.spending.tallies import Group, counts, group_of, month_weights, price_month, tally
 from bot.answers.spending.totals import Blank, Gap, Total, lacks_its_category, limits_of, total_of
 from bot.answers.spending.unmatched import unmatched_in
 from store.facts import HOUSES
@@ -38,6 +38,7 @@ class Entry:
     before_cents: int | None = None
     party: str | None = None  # The one that pays most of a vendor's takings,
     share: float | None = None  # and how much of them.
+    count: int | None = None  # In a ranking by count.
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Ranking:
     left_out: tuple[Gap, ...] = ()  # Their categories would pass for a rise or a fall.
     price_month: int | None = None
     other_houses: tuple[str, ...] = ()  # Those that this question could be asked of instead.
+    chose_its_house: bool = False  # The question named none.
     is_shortened: bool = False  # Growth was measured on fewer months than were asked.
     parties: PartyNotes = field(default_factory=PartyNotes)
     parties_not_compared: tuple[str, ...] = ()  # They would pass for a rise from zero, or a fall to it.
@@ -102,13 +104,18 @@ def ranking(records: Records, question: Question) -> Ranking:
         filters = _ranked_among(records, question, question.filters)
         if question.grouping is Grouping.YEAR and not filters.when:
             filters = replace(filters, when=reach.all_months(records, filters))
-        selection = Selection(records, filters)
+        selection = Selection(records, filters, but=question.but)
         is_monthly = question.measure is Measure.MONTHLY and question.grouping.is_of_people
         per_month = (
             _per_month(selection, question, prices_of) if is_monthly and not selection.company else None
         )
         found = per_month or _by_total(selection, question, prices_of)
-    return replace(found, price_month=prices_of, other_houses=_other_houses(records, found.question))
+    return replace(
+        found,
+        price_month=prices_of,
+        other_houses=_other_houses(records, found.question),
+        chose_its_house=not (question.filters.house or question.filters.person),
+    )
 
 
 def _other_houses(records: Records, question: Question) -> tuple[str, ...]:
@@ -144,7 +151,12 @@ def _houses_to_rank(records: Records, filters: Filters) -> list[str]:
 
 def _total(selection: Selection, question: Question) -> Total | Blank:
     by_party = question.grouping is Grouping.PARTY or question.measure is Measure.CONCENTRATION
-    return total_of(selection, by_party=by_party, by_state=question.grouping is Grouping.STATE)
+    but = question.but or Filters()
+    return total_of(
+        selection,
+        by_party=by_party or bool(but.party),
+        by_state=question.grouping.is_of_places or bool(but.state),
+    )
 
 
 def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by: str = "cents") -> Ranking:
@@ -201,7 +213,9 @@ def _per_month(selection: Selection, question: Question, prices_of: int | None) 
     figures = members if question.grouping is Grouping.LEGISLATOR else rates.of_groups(question.grouping)
     counted = selection
     if rates.period() != selection.period:
-        counted = Selection(selection.records, replace(selection.filters, when=rates.period()))
+        counted = Selection(
+            selection.records, replace(selection.filters, when=rates.period()), but=selection.but
+        )
     found = _ranked(counted, question, figures)
     # What the whole period lacks is told too, or a reader would take the months left out for complete.
     of_whole = limits_of(selection)
@@ -252,10 +266,15 @@ def _by_total(selection: Selection, question: Question, prices_of: int | None) -
     figures = sums.to_frame("cents")
     if question.grouping is Grouping.LEGISLATOR and question.order is Order.LEAST:
         figures = _with_months(selection, figures)
-    found = _ranked(selection, replace(question, measure=Measure.TOTAL), figures)
+    if question.measure is Measure.COUNT:
+        figures["count"] = counts(selection, question.grouping).reindex(figures.index, fill_value=0)
+        found = _ranked(selection, question, figures, by="count")
+    else:
+        found = _ranked(selection, replace(question, measure=Measure.TOTAL), figures)
     if isinstance(found.total, Blank):
         return replace(found, entries=[], page=Page(1, PER_PAGE, 0))
     is_timeline = question.grouping is Grouping.MONTH and question.order is Order.TIME and not prices_of
+    is_timeline &= question.measure is not Measure.COUNT
     series = series_of(selection) if is_timeline else None
     return replace(
         found,

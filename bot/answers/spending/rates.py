@@ -34,6 +34,7 @@ class Rate:
     period: Period
     basis: Basis
     house: str
+    median_cents: int
 
 
 class Rates:
@@ -88,7 +89,7 @@ class Rates:
             return None
         cents = round(members["cents"].mean())
         months = float(members["months"].mean())
-        return Rate(cents, months, self.period(), self.basis(), self.house)
+        return Rate(cents, months, self.period(), self.basis(), self.house, round(members["cents"].median()))
 
 
 def _sound_months(selection: Selection) -> Mask:

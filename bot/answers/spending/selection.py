@@ -26,10 +26,16 @@ Table: TypeAlias = NDArray[np.float64]  # A row for each of a selection's months
 
 
 class Selection:
-    """`among` narrows it to some accounts, beyond what filters can say."""
+    """`among` narrows it to some accounts, and `but` leaves out a member, a party or a state."""
 
-    def __init__(self, records: Records, filters: Filters, among: Collection[int] | None = None) -> None:
-        self.records, self.among = records, among
+    def __init__(
+        self,
+        records: Records,
+        filters: Filters,
+        among: Collection[int] | None = None,
+        but: Filters | None = None,
+    ) -> None:
+        self.records, self.among, self.but = records, among, but
         self.houses_asked = reach.houses_of(records, filters)
         self.period: Period = reach.period_for(records, filters, self.houses_asked)
         self._asked = replace(filters, when=self.period)
@@ -139,17 +145,20 @@ class Selection:
 
     @cached_property
     def chosen(self) -> Mask:
-        filters = self._asked
-        chosen = self.covered.copy()
-        if filters.person:
-            chosen &= np.arange(self.accounts) == filters.person.id
+        chosen = self._of_people(self._asked)
         if self.among is not None:
             chosen &= np.isin(np.arange(self.accounts), list(self.among))
+        return chosen & ~self._of_people(self.but) if self.but else chosen
+
+    def _of_people(self, filters: Filters) -> Mask:
+        theirs = self.covered.copy()
+        if filters.person:
+            theirs &= np.arange(self.accounts) == filters.person.id
         if filters.party:
-            chosen &= self.party == self.party_key(filters.party)
+            theirs &= self.party == self.party_key(filters.party)
         if filters.state:
-            chosen &= np.isin(self.labels, states_in(filters.state)).take(self.seating.state)
-        return chosen
+            theirs &= np.isin(self.labels, states_in(filters.state)).take(self.seating.state)
+        return theirs
 
     def wants(self, category: str) -> bool:
         return self._asked.category in ("", category) and category not in self._asked.without
@@ -193,7 +202,7 @@ class Selection:
             tests.append(found.company == self.company.id)
         if filters.category or filters.without:
             tests.append(self._wanted_categories.take(found.category))
-        if filters.person or filters.party or filters.state or self.among is not None:
+        if filters.person or filters.party or filters.state or self.but or self.among is not None:
             tests.append(self.chosen[self.row_of[month]].take(found.legislator))
         return found.where(reduce(np.logical_and, tests)) if tests else found
 

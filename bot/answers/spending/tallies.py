@@ -16,9 +16,12 @@ from store.expenses import payees, seating, vendors
 from store.expenses.cells import CATEGORY_NAMES, Mask
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES
+from store.facts.states import REGION_OF, REGIONS
 from store.months import MONTHS_IN_YEAR, Period
 from store.people.legislators import Legislator
 from store.registers import prices
+
+_REGION_NAMES = ["", *REGIONS]  # A region's key is its place here. The first is `seating.NONE`.
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,9 @@ def keys_of_seats(selection: Selection, grouping: Grouping) -> NDArray[np.signed
         keys = selection.party
     elif grouping is Grouping.STATE:
         keys = selection.seating.state
+    elif grouping is Grouping.REGION:
+        of_label = [_REGION_NAMES.index(REGION_OF.get(label, "")) for label in selection.labels]
+        keys = np.take(of_label, selection.seating.state)
     elif grouping is Grouping.HOUSE:
         keys = np.argmax([selection.records.people.in_house[house] for house in HOUSES], axis=0)
     elif grouping.is_of_time:
@@ -80,9 +86,30 @@ def tally(selection: Selection, grouping: Grouping, weights: Array | None = None
         cents = np.bincount(keys, selection.cents[seats] * weights[seats[0]]).astype(float)
         has_rows = np.bincount(keys) > 0
     found = np.flatnonzero(has_rows)
-    if grouping in (Grouping.PARTY, Grouping.STATE, Grouping.VENDOR):
+    if grouping in (Grouping.PARTY, Grouping.VENDOR) or grouping.is_of_places:
         found = found[found != seating.NONE]
     return pd.Series(cents[found].round().astype(int), found)
+
+
+def counts(selection: Selection, grouping: Grouping) -> "pd.Series[int]":
+    """By key, the offices that paid each vendor, or else each group's rows."""
+    if grouping is Grouping.VENDOR:
+        accounts = selection.accounts
+        ties = [
+            kept.company.astype(int) * accounts + kept.legislator for _, kept in selection.cells_by_company()
+        ]
+        return pd.Series(
+            np.unique(np.concatenate(ties)) // accounts if ties else [], dtype=int
+        ).value_counts()
+    found = selection.cells()
+    if not found:
+        return pd.Series(dtype=int)
+    if grouping is Grouping.CATEGORY:
+        keys = np.concatenate([kept.category for _, kept in found]).astype(int)
+    else:
+        of_seats = keys_of_seats(selection, grouping)
+        keys = np.concatenate([of_seats[row].take(kept.legislator) for row, kept in found])
+    return pd.Series(np.concatenate([kept.rows for _, kept in found])).groupby(keys).sum()
 
 
 def _sum_cells(selection: Selection, grouping: Grouping, weights: Array) -> tuple[Array, Mask]:
@@ -120,6 +147,8 @@ def group_of(selection: Selection, grouping: Grouping, key: int) -> Group:
         return Group(list(HOUSES)[key], replace(filters, house=list(HOUSES)[key]))
     if grouping is Grouping.PARTY:
         return Group(selection.party_name(key), replace(filters, party=selection.party_name(key)))
+    if grouping is Grouping.REGION:
+        return Group(_REGION_NAMES[key], replace(filters, state=_REGION_NAMES[key]))
     return Group(selection.labels[key], replace(filters, state=selection.labels[key]))
 
 

@@ -13,7 +13,7 @@ from bot.answers.spending.parties import PartyNotes, party_notes
 from bot.answers.spending.selection import Selection
 from bot.answers.spending.unmatched import Unmatched, unmatched_in
 from bot.answers.spending.unplaced import Fact, Unplaced, unplaced_in
-from store.expenses import coverage, payees
+from store.expenses import coverage, payees, spending
 from store.expenses.cells import CATEGORY_NAMES, Layer
 from store.expenses.coverage import Lack
 from store.facts import HOUSES
@@ -78,6 +78,7 @@ class Blank:
     """Stands for a total where the data have nothing to add up, since a gap is never a zero."""
 
     limits: Limits
+    last_claim_month: int | None = None  # Of a member whose claims all came before the period.
 
 
 def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = False) -> Total | Blank:
@@ -87,7 +88,7 @@ def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = F
     rows = sum(int(kept.rows.sum()) for _, kept in selection.cells())
     # What is left of an unpublished category is often a few credits.
     if not rows or (cents <= 0 and lacks_its_category(selection, limits)):
-        return Blank(limits)
+        return Blank(limits, _last_claim_before(selection))
     return Total(
         cents=cents,
         rows=rows,
@@ -96,6 +97,12 @@ def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = F
         shortfall_cents=_sum(selection, Layer.SHORTFALL),
         named_cents=_sum(selection, Layer.NAMED),
     )
+
+
+def _last_claim_before(selection: Selection) -> int | None:
+    person = selection.filters.person
+    months = spending.months_with_claims(selection.records.db, person.id) if person else []
+    return months[-1] if months and months[-1] < selection.period.first else None
 
 
 def _sum(selection: Selection, layer: Layer) -> int:

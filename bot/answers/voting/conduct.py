@@ -33,6 +33,12 @@ class ConductQuestion:
     is_least_first: bool = False
     page: int = 1
     wants_file: bool = False
+    least_share: float | None = None  # Only those within these are listed. Both are included.
+    most_share: float | None = None
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.least_share is not None or self.most_share is not None
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,7 @@ class ConductRanking:
     lacks_presiding: bool  # No ballot says who presided, so a stand-in counts as not having voted.
     page: Page
     standings: list[Standing]  # Of this page; all of them for a file.
+    group_share: float | None = None  # Of all the members of the party or state that is asked about.
 
     def is_of_fewer_months(self, standing: Standing) -> bool:
         return standing.period != self.period
@@ -141,6 +148,9 @@ def ranking(records: Records, question: ConductQuestion) -> ConductRanking:
         page_number = own[0] // PER_PAGE + 1
     if not standings:
         raise origin.refusal(NoRanking.TOO_FEW, filters)
+    if question.is_bounded:
+        least, most = question.least_share or 0, 1 if question.most_share is None else question.most_share
+        standings = [standing for standing in standings if least <= standing.share <= most]
     page = Page.nearest(page_number, PER_PAGE, len(standings))
     lacks_presiding = _lacks_presiding(records, origin.house, measure, period)
     shown = standings if question.wants_file else page.of(standings)
@@ -160,7 +170,12 @@ def ranking(records: Records, question: ConductQuestion) -> ConductRanking:
         lacks_presiding=lacks_presiding,
         page=page,
         standings=shown,
+        group_share=_share_of_all(counted) if filters.party or filters.state else None,
     )
+
+
+def _share_of_all(counted: list[Counted]) -> float:
+    return sum(row.count for row in counted) / sum(row.out_of for row in counted)
 
 
 def _placed(records: Records, counted: list[Counted], question: ConductQuestion) -> list[Standing]:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from enum import StrEnum
 
+from analysis.voting.profiles import MIN_COLLEAGUES
 from bot.answers.filters import Filters
 from bot.answers.pages import Page
 from bot.answers.records import Records
@@ -12,7 +14,7 @@ from bot.answers.voting.ballots import Cast, beside_parties
 from bot.answers.voting.conduct import OwnShare, record_of
 from bot.answers.voting.scope import SOURCE_OF, NoVotes, Origin, origin_of
 from store.people.legislators import Legislator
-from store.votes import roll_calls
+from store.votes import departures, roll_calls
 from store.votes.ballots import RollCallKind
 from store.votes.counts import Measure
 from store.votes.procedure import Step
@@ -25,12 +27,20 @@ MOST_IN_DIGEST = 5
 MOST_FOLLOWED_ONE_BY_ONE = 5  # Of more, a digest has only the surprising ballots.
 
 
+class Departure(StrEnum):
+    """Each value is also the flag that asks for it."""
+
+    MISSED = "absence"
+    AGAINST_PARTY = "dissent"
+
+
 @dataclass(frozen=True)
 class RecentQuestion:
     filters: Filters
     only_surprises: bool = False
     only_last_week: bool = False
     page: int = 1
+    only: Departure | None = None  # Of one member.
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,7 @@ class RecentVotes:
     roll_calls: list[RollCall] = field(default_factory=list)
     symbolic_votes: int = 0  # Held on the days of this page, with no ballots to show.
     turnout: OwnShare | None = None
+    loyalty: OwnShare | None = None
 
     @property
     def shown(self) -> list[RollCall]:
@@ -73,6 +84,8 @@ def recent_votes(records: Records, question: RecentQuestion) -> RecentVotes:
     window = origin.window(filters.when)
     if question.only_last_week and not filters.when:
         window = Window((date.fromisoformat(origin.last_day) - REST_OF_WEEK).isoformat())
+    if person and question.only:
+        return _departures(records, question, origin, person, window)
     if question.only_surprises:
         members = [person] if person else records.people.where(origin.house, state=filters.state)
         keys = roll_calls.surprises(db, (member.id for member in members), window, filters.party)
@@ -92,6 +105,28 @@ def recent_votes(records: Records, question: RecentQuestion) -> RecentVotes:
     is_overview = page.number == 1 and not (question.only_surprises or question.only_last_week)
     turnout = record_of(records, person, Measure.TURNOUT, filters.when) if is_overview else None
     return replace(found, symbolic_votes=symbolic, turnout=turnout)
+
+
+def _departures(
+    records: Records, question: RecentQuestion, origin: Origin, person: Legislator, window: Window
+) -> RecentVotes:
+    """The page is empty where there are none, and the member's share then says so."""
+    db, is_missed = records.db, question.only is Departure.MISSED
+    own = record_of(records, person, Measure.TURNOUT if is_missed else Measure.LOYALTY, question.filters.when)
+    if not own:
+        raise origin.refusal(NoVotes.IN_PERIOD if question.filters.when else NoVotes.LOADED, question.filters)
+    if not (question.filters.when or question.only_last_week):
+        window = origin.window(own.period)
+    if is_missed:
+        ids = departures.missed(db, origin.house, person.id, window)
+        page = Page.nearest(question.page, PER_PAGE, len(ids))
+        return RecentVotes(
+            question, origin, page, roll_calls=roll_calls.in_order(db, page.of(ids)), turnout=own
+        )
+    ids = departures.against_party(db, origin.house, person.id, window, MIN_COLLEAGUES)
+    page = Page.nearest(question.page, PER_PAGE, len(ids))
+    ballots = roll_calls.ballots(db, [(key, person.id) for key in page.of(ids)])
+    return RecentVotes(question, origin, page, beside_parties(records, ballots), loyalty=own)
 
 
 def deciding_ballots(records: Records, person: Legislator, count: int) -> list[Cast]:

@@ -47,10 +47,16 @@ class Side(StrEnum):
     YES = "ayes"
     NO = "noes"
     ABSENT = "absence"
+    ABSTAINED = "abstention"
 
 
 _OF_UNKNOWN_SENSE = (Step.OPINION, Step.OTHER)  # The record does not say what Yes stood for.
-_VOTES_OF = {Side.YES: {Vote.YES}, Side.NO: {Vote.NO}, Side.ABSENT: set(Vote) - TOOK_PART}
+_VOTES_OF = {
+    Side.YES: {Vote.YES},
+    Side.NO: {Vote.NO},
+    Side.ABSENT: set(Vote) - TOOK_PART,
+    Side.ABSTAINED: {Vote.ABSTAINED},
+}
 
 
 class NoRollCall(StrEnum):

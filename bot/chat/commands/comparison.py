@@ -15,7 +15,9 @@ from bot.chat.views import comparison as view
 # Each of these may also be part of a name or a period, so they are tried in turn.
 _SEPARATORS = (VERSUS, r"\s*[,;|]\s*", r"\s+(?:com|with|and)\s+", r"\s+e\s+")
 _BETWEEN_YEARS = r"(?<=(?<![\d/-])\d{4})\s+(?=\d{4}(?![\d/-]))"
-_NOT_FOR_COMPARISONS = frozenset({Measure.GROWTH, Measure.CONCENTRATION, Order.MOST, Order.LEAST, ALL_HOUSES})
+_NOT_FOR_COMPARISONS = frozenset(
+    {Measure.GROWTH, Measure.CONCENTRATION, Measure.COUNT, Order.MOST, Order.LEAST, ALL_HOUSES}
+)
 
 
 def parse(request: Request) -> Question:

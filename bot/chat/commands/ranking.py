@@ -1,17 +1,30 @@
 """Rankings of spending."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.answers.filters import Amounts, Filters, period_of
 from bot.answers.spending.question import Grouping, Measure, Order, Question
 from bot.answers.spending.ranking import ranking
 from bot.chat.command import Command, Section
 from bot.chat.parsing.amounts import spell_amounts, take_amounts
+from bot.chat.parsing.vocabulary import Grammar, Slot, grammar_words
 from bot.chat.query import MOST_CHARACTERS, Query
-from bot.chat.questions import GRAMMAR, REAL_TERMS, VERSUS, question_from, read_sides, split_sides
+from bot.chat.questions import (
+    GRAMMAR,
+    REAL_TERMS,
+    VERSUS,
+    question_from,
+    read_sides,
+    spell_exception,
+    split_sides,
+)
 from bot.chat.request import Request
 from bot.chat.views import ranking as view
 from store.months import ALL_TIME
+from store.text import fold
+
+_OF_EXCEPTIONS = Grammar(frozenset({Slot.PERSON, Slot.PARTY, Slot.STATE}))
 
 
 def parse(request: Request) -> Question:
@@ -26,18 +39,33 @@ def parse(request: Request) -> Question:
 
 
 def _of_one_period(request: Request) -> Question:
-    """Amounts are totals, unless the words ask for monthly figures."""
     amounts, text = take_amounts(request.text[:MOST_CHARACTERS])
-    query = request.query(GRAMMAR, text, lambda choice: f"{spell_amounts(amounts)} {choice}".strip())
-    if amounts == Amounts():
-        return _question(request, query)
-    if query.flags.isdisjoint(Measure):
+    but, text = _take_exception(request, text)
+    taken = f"{spell_amounts(amounts)} {spell_exception(but)}"
+    query = request.query(GRAMMAR, text, lambda choice: f"{taken} {choice}".strip())
+    if amounts != Amounts() and query.flags.isdisjoint(Measure):  # They are totals, unless said otherwise.
         query = replace(query, flags=query.flags | {Measure.TOTAL})
     question = _question(request, query)
-    if question.measure in (Measure.TOTAL, Measure.MONTHLY):
-        return replace(question, amounts=amounts)
-    request.unused.append(spell_amounts(amounts))
+    is_of_sums = question.measure in (Measure.TOTAL, Measure.MONTHLY)
+    if is_of_sums:
+        question = replace(question, amounts=amounts)
+    elif amounts != Amounts():
+        request.unused.append(spell_amounts(amounts))
+    if is_of_sums and question.grouping.is_of_people:
+        return replace(question, but=but)
+    request.unused += [request.composer.subject(but)] if but else []
     return question
+
+
+def _take_exception(request: Request, text: str) -> tuple[Filters | None, str]:
+    """The party, state or member's id of "sem PT", and the rest of the text."""
+    words = text.split()
+    for place, (word, following) in enumerate(pairwise(words)):
+        if fold(word) in grammar_words("without"):
+            query = request.read(_OF_EXCEPTIONS, following)
+            if query.filters.names_people and not query.name:
+                return query.filters, " ".join(words[:place] + words[place + 2 :])
+    return None, text
 
 
 def _start(filters: Filters) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from bot.answers.voting import recent, roll_calls, subjects
-from bot.answers.voting.recent import RecentQuestion
+from bot.answers.voting.recent import Departure, RecentQuestion
 from bot.answers.voting.roll_calls import RollCallQuestion, Side, Split, ThemesQuestion
 from bot.answers.voting.subjects import Subject
 from bot.chat.command import Command, Section
@@ -19,7 +19,7 @@ from bot.wording import spellings
 from store.people.legislators import Legislator
 from store.text import fold
 
-RECENT = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({"surprises", "week"}))
+RECENT = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({"surprises", "week", *Departure}))
 ROLL_CALLS = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({*Split, *Side}))
 FILTERS_ONLY = replace(ROLL_CALLS, slots=PLACES | {Slot.PERIOD})
 
@@ -40,11 +40,15 @@ def _recent_question(request: Request) -> RecentQuestion:
                 raise Redirect("rollcall", f"{about} {person.ref if person else ''}")
     query = request.query(RECENT)
     is_a_bench = bool(query.filters.party or query.filters.state)
+    asked = [departure for departure in Departure if departure in query.flags]
+    usable = asked[:1] if query.filters.person else []
+    request.leave_out(*asked[len(usable) :])
     return RecentQuestion(
         query.filters,
         only_surprises="surprises" in query.flags or is_a_bench,
         only_last_week="week" in query.flags,
         page=query.page,
+        only=next(iter(usable), None),
     )
 
 

@@ -24,7 +24,8 @@ TELLING_SHARE = 0.02  # A picture has no room to say that it leaves out less of 
 
 def heading(composer: Composer, found: Ranking) -> str:
     say, question = composer.say, found.question
-    key = f"top.{question.measure}_{question.order}"
+    is_of_clients = question.measure is Measure.COUNT and question.grouping is Grouping.VENDOR
+    key = f"top.{'clients' if is_of_clients else question.measure}_{question.order}"
     return say.plain(key, grouping=say.plain(f"grouping.{question.grouping}"))
 
 
@@ -51,6 +52,8 @@ def ranking_chart(composer: Composer, found: Ranking) -> Chart | None:
     """Only the first page has a chart, since only that shows who leads."""
     say, question, limits = composer.say, found.question, found.total.limits
     if found.page.number > 1 or len(found.entries) < FEWEST_BARS or not limits.covered:
+        return None
+    if question.measure is Measure.COUNT or question.but:  # Its bars are money, and its note is of everyone.
         return None
     if found.series:
         return monthly_chart(composer, found.series)

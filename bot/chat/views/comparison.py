@@ -11,7 +11,7 @@ from bot.chat.composer import Composer
 from bot.chat.questions import spell_question
 from bot.chat.reply import Keyboard, Lines, Reply, joined
 from bot.chat.views import figures
-from bot.chat.views.bar_pictures import comparison_chart, line_name
+from bot.chat.views.bar_pictures import LARGEST_TELLING_CHANGE, comparison_chart, line_name
 from bot.chat.views.ranking import price_line
 
 DEFAULT = Question(grouping=Grouping.CATEGORY)
@@ -25,7 +25,9 @@ def comparison(composer: Composer, found: Comparison) -> Reply:
     credits = [composer.credits(source for of_side in limits for source in of_side.sources)]
     lines: Lines = [
         *(line for letter, side in sides.items() for line in _side(composer, letter, side)),
-        *([say("compare.both", cents=found.both_cents), ""] if found.both_cents is not None else []),
+        _difference(composer, found),
+        say("compare.both", cents=found.both_cents) if found.both_cents is not None else None,
+        "",
         *_unlike(composer, found),
         *_table(composer, found),
         price_line(composer, found.question, found.price_month),
@@ -62,6 +64,23 @@ def _side(composer: Composer, letter: str, side: Side) -> Lines:
         figures.unmatched_line(composer, side.total.limits) if side.rate else None,
         "",
     ]
+
+
+def _difference(composer: Composer, found: Comparison) -> str | None:
+    cents = found.difference_cents
+    if not cents:
+        return None
+    letters = ("A", "B") if cents > 0 else ("B", "A")
+    lesser = (found.other if cents > 0 else found.one).total
+    is_telling = isinstance(lesser, Total) and abs(cents) <= LARGEST_TELLING_CHANGE * lesser.cents
+    share = (
+        f"(+{composer.say.percent(abs(cents) / lesser.cents)})"
+        if is_telling and isinstance(lesser, Total)
+        else None
+    )
+    return joined(
+        [composer.say("compare.difference", more=letters[0], less=letters[1], cents=abs(cents)), share], " "
+    )
 
 
 def _unlike(composer: Composer, found: Comparison) -> Lines:

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from markupsafe import Markup
 
+from bot.answers.filters import Amounts
 from bot.answers.voting.conduct import ConductQuestion, ConductRanking, OwnShare, Standing
 from bot.chat.composer import Composer
-from bot.chat.query import Query
+from bot.chat.parsing.amounts import spell_amounts
+from bot.chat.query import Query, spell
 from bot.chat.reply import Attachment, Button, Keyboard, Lines, Reply, joined
 from bot.chat.views import votes as text
 from bot.chat.views.vote_bars import conduct_chart
@@ -16,6 +18,8 @@ from store.votes.counts import Grouping, Measure
 
 GROUPINGS = {Grouping.PARTY: "parties", Grouping.STATE: "states"}  # With the flag that asks for each.
 SHARE_DIGITS = 4
+MOST_PROFILES = 3
+WHOLE = 10_000  # A percentage is typed as an amount is, and so is read in hundredths.
 
 
 def share_line(composer: Composer, own: OwnShare) -> Markup:
@@ -42,13 +46,28 @@ def _name(composer: Composer, standing: Standing) -> str:
     return parties or STATES.get(standing.state, standing.state)
 
 
-def _query(question: ConductQuestion) -> Query:
+def _query(question: ConductQuestion) -> str:
     flags = [
         question.measure.value,
         GROUPINGS.get(question.grouping),
         "least" if question.is_least_first else None,
     ]
-    return Query(question.filters, flags=frozenset(flag for flag in flags if flag))
+    ends = (
+        None if end is None else round(end * WHOLE) for end in (question.least_share, question.most_share)
+    )
+    query = Query(question.filters, flags=frozenset(flag for flag in flags if flag))
+    return f"{spell_amounts(Amounts(*ends))} {spell(query)}".strip()
+
+
+def _count_line(composer: Composer, found: ConductRanking) -> Markup | None:
+    question = found.question
+    if not question.is_bounded:
+        return None
+    most = 1 if question.most_share is None else question.most_share
+    name = composer.say(f"{question.measure}.name")
+    return composer.say(
+        "conduct.within", name=name, least=question.least_share or 0, most=most, count=found.page.count
+    )
 
 
 def _notes(composer: Composer, found: ConductRanking) -> Lines:
@@ -130,7 +149,10 @@ def ranking(composer: Composer, found: ConductRanking) -> Reply:
         back = variant("button.top", question)
         return Reply([title, "", *_notes(composer, found)], [[back]], file=_file(composer, found))
     names = [_name(composer, standing) for standing in found.standings]
-    lines: Lines = [*_own_lines(composer, found), title, ""]
+    together = None
+    if found.group_share is not None:
+        together = say("conduct.together", name=say(f"{measure}.name"), share=found.group_share)
+    lines: Lines = [*_own_lines(composer, found), title, together, _count_line(composer, found), ""]
     for name, standing in zip(names, found.standings, strict=True):
         lines.append(_standing_line(composer, found, standing, name))
     turned = replace(question, is_least_first=not question.is_least_first)
@@ -139,10 +161,18 @@ def ranking(composer: Composer, found: ConductRanking) -> Reply:
         for grouping in Grouping
         if grouping is not question.grouping
     ]
+    profiles = [
+        composer.button(
+            "profile", standing.legislator.ref, label=f"{standing.place}. {standing.legislator.name}"
+        )
+        for standing in ([] if person else found.standings[:MOST_PROFILES])
+        if standing.legislator
+    ]
     buttons: Keyboard = [
+        profiles,
         composer.turners(found.page, "top", _query(question)),
         groupings,
         [variant("conduct.turn", turned), variant("rollcall.show_csv", question, "csv")],
     ]
-    chart = conduct_chart(composer, found, names, composer.subject(filters))
+    chart = None if question.is_bounded else conduct_chart(composer, found, names, composer.subject(filters))
     return Reply([*lines, composer.page_line(found.page), "", *_notes(composer, found)], buttons, chart)

@@ -94,7 +94,9 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
         key = "spending.nothing_by_name"
     else:
         key = "spending.nothing"
-    return composer.say(key, what=composer.subject(filters), period=limits.period)
+    nothing = composer.say(key, what=composer.subject(filters), period=limits.period)
+    month = total.last_claim_month
+    return joined([nothing, composer.say("spending.last_claim", month=month) if month else None], " ")
 
 
 def _may_hide_all(gap: Gap, filters: Filters) -> bool:

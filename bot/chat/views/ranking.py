@@ -24,6 +24,7 @@ _WHY_UNRANKED = {
     Grouping.LEGISLATOR: "unranked.legislators",
     Grouping.PARTY: "unranked.parties",
     Grouping.STATE: "unranked.states",
+    Grouping.REGION: "unranked.states",
     Grouping.VENDOR: "limits.no_vendor",
 }
 
@@ -31,6 +32,8 @@ _WHY_UNRANKED = {
 def ranking(composer: Composer, found: Ranking) -> Reply:
     say, question, total = composer.say, found.question, found.total
     what = figures.subject(composer, question.filters, total.limits)
+    if question.but:
+        what = say.plain("top.but", what=what, but=composer.subject(question.but))
     why_unrankable = "" if found.entries else _why_unrankable(found)
     is_counted = question.amounts != Amounts() and isinstance(total, Total) and not why_unrankable
     is_empty = isinstance(total, Total) and not found.entries and not is_counted
@@ -38,6 +41,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
     lines: Lines = [
         say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
         say("top.within", count=found.page.count, amounts=amounts) if is_counted else None,
+        _one_house_line(composer, found),
         _months_left_out(composer, found),
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
@@ -66,6 +70,14 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         joined([_method(composer, found), figures.footer(composer, total.limits)], " "),
     ]
     return Reply(lines, _buttons(composer, found), ranking_chart(composer, found))
+
+
+def _one_house_line(composer: Composer, found: Ranking) -> Markup | None:
+    """A question that names no house may have meant them all."""
+    if not found.chose_its_house or not found.other_houses:
+        return None
+    others = ", ".join(map(composer.say.house, found.other_houses))
+    return composer.say("top.one_house", house=found.question.filters.house, others=others)
 
 
 def _why_unrankable(found: Ranking) -> str:
@@ -116,6 +128,9 @@ def _entry(composer: Composer, found: Ranking, entry: Entry) -> Markup:
             [Markup("<b>{}</b>").format(say.change(change)), relative_change(composer, entry)], " "
         )
         line = say("top.growth_row", **values, before=entry.before_cents, change=amount)
+    elif entry.count is not None:
+        is_a_vendor = found.question.grouping is Grouping.VENDOR
+        line = say("top.clients_row" if is_a_vendor else "top.count_row", **values, count=entry.count)
     elif entry.party:
         line = say(
             "top.concentration_row", **values, count=entry.members, party=entry.party, share=entry.share
@@ -184,7 +199,7 @@ def _buttons(composer: Composer, found: Ranking) -> Keyboard:
     return [
         *in_rows(details, NUMBERS_IN_ROW),
         composer.turners(found.page, "top", spell_question(question, DEFAULT)),
-        figures.row_buttons(composer, counted) if isinstance(found.total, Total) else [],
+        figures.row_buttons(composer, counted) if isinstance(found.total, Total) and not question.but else [],
         rows_before,
         *in_rows(variants, VARIANTS_IN_ROW),
     ]
@@ -196,7 +211,8 @@ def _variants(composer: Composer, found: Ranking) -> dict[str, Question]:
     order = Order.MOST if question.order is Order.TIME else question.order
     variants = {}
     for grouping in OFFERED:
-        if grouping is not question.grouping and not _is_fixed(filters, grouping):
+        is_possible = grouping.is_of_people or not question.but
+        if grouping is not question.grouping and is_possible and not _is_fixed(filters, grouping):
             keeps_measure = question.measure is Measure.GROWTH or (
                 question.measure is Measure.MONTHLY and grouping.is_of_people
             )

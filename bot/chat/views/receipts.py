@@ -32,8 +32,9 @@ def receipts(composer: Composer, found: Receipts) -> Reply:
     lines = [
         composer.expense(row, with_name=not (question.filters.person or question.case)) for row in found.rows
     ]
+    mean = composer.say("receipts.mean", cents=total.cents / total.rows) if total.rows > 1 else None
     return Reply(
-        [title, "", *lines, composer.page_line(found.page), "", *_limits(composer, found)],
+        [title, "", *lines, composer.page_line(found.page), "", mean, *_limits(composer, found)],
         [composer.turners(found.page, "receipts", _asked(found)), [composer.button("export", _asked(found))]],
     )
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.answers.voting.recent import RecentVotes
+from bot.answers.voting.recent import Departure, RecentVotes
 from bot.chat.composer import Composer
 from bot.chat.query import Query
 from bot.chat.reply import Reply
@@ -17,8 +17,12 @@ def recent_votes(composer: Composer, found: RecentVotes) -> Reply:
     what = [
         composer.subject(text.as_voted(filters, found.ballots)),
         say.plain("votes.surprises") if question.only_surprises else "",
+        say.plain(f"votes.only_{question.only}") if question.only else "",
     ]
-    days = "–".join(map(say.day, dict.fromkeys(found.days)))
+    own = found.turnout or found.loyalty
+    days = (
+        say.period(own.period) if own and question.only else "–".join(map(say.day, dict.fromkeys(found.days)))
+    )
     entries = [text.entry(composer, held) for held in found.roll_calls]
     entries += [
         text.entry(composer, cast.roll_call, cast, with_name=not filters.person) for cast in found.ballots
@@ -26,7 +30,8 @@ def recent_votes(composer: Composer, found: RecentVotes) -> Reply:
     lines = [
         say("votes.title", what=" · ".join(filter(None, what)), days=days),
         say("votes.last_week", day=found.origin.last_day) if question.only_last_week else None,
-        share_line(composer, found.turnout) if found.turnout else None,
+        share_line(composer, own) if own else None,
+        say(f"votes.listed_{question.only}", count=found.page.count) if question.only else None,
         *(f"\n{place}. " + entry for place, entry in enumerate(entries, found.page.offset + 1)),
         "",
         *text.bill_notes(composer, found.shown),
@@ -35,8 +40,14 @@ def recent_votes(composer: Composer, found: RecentVotes) -> Reply:
         text.source_line(composer, [found.origin]),
     ]
     flags = {"surprises": question.only_surprises, "week": question.only_last_week}
+    flags |= {question.only: True} if question.only else {}
     asked = Query(filters, flags=frozenset(flag for flag, is_set in flags.items() if is_set))
-    surprises = composer.button("votes", asked, "surprises", label=say.plain("votes.surprises"))
+    surprises = composer.button(
+        "votes",
+        replace(asked, flags=asked.flags - set(Departure)),
+        "surprises",
+        label=say.plain("votes.surprises"),
+    )
     others = [
         None if question.only_surprises else surprises,
         composer.button("ideology", replace(filters, when=None)),
