@@ -276,3 +276,25 @@ def test_a_senators_turnout_counts_secret_votes_and_no_excused_absence_as_a_vote
     )
     for line in (f"/votos {REBEL.name}", f"/ranking presença {REBEL.name}"):
         assert f" {excused[REBEL.name]} ausências justificadas" in senate.says(line)
+
+
+def test_the_roll_calls_that_a_member_missed_or_broke_ranks_in_are_listed(counted):
+    world, floor = counted
+    deputy = DEPUTIES[3]
+    missed = [held for held in floor if deputy not in dict(held.cast)]
+    loyal, compared = loyalty(floor, lambda one, _: one)[deputy]
+    assert f"Listed: {len(missed)} roll call" in world.says(f"/votes {deputy.name} absences")
+    assert f"Listed: {compared - loyal} roll calls" in world.says(f"/votes {deputy.name} dissent")
+
+
+def test_a_leave_is_not_listed_among_the_roll_calls_missed(counted):
+    world, _ = counted
+    assert "Listed: 0 roll calls" in world.says(f"/votes {ON_LEAVE.name} absences apr to may 2023")
+
+
+def test_a_percentage_keeps_the_members_within_it_and_absence_turns_it_round(counted):
+    world, _ = counted
+    everyone = ranked(world, "turnout")
+    within = {member: counts for member, counts in everyone.items() if counts[0] / counts[1] <= 0.85}
+    assert 0 < len(within) < len(everyone)
+    assert ranked(world, "turnout under 85%") == ranked(world, "absences over 15%") == within

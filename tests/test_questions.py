@@ -9,6 +9,7 @@ import pytest
 from bot.chat.conversation import figures
 from bot.cli.demo.files import cnpj_spelling, expense_csv
 from bot.cli.demo.parliament import Parliament
+from store.facts.states import REGION_OF
 from store.fetch.tax_ids import with_check_digits
 from store.months import month_of
 from tests.files import CPF, senado
@@ -108,7 +109,7 @@ def check_button(world, answer, button):
         assert (total_of(pressed), pressed["total"]["rows"]) == (total["cents"], total["rows"])
         if command == "/export":
             rows = read_export(world.ask(button.command).file.content.decode())
-            assert (round(rows["net_value"].sum() * 100), len(rows)) == (total["cents"], total["rows"])
+            assert (rows["cents"].sum(), len(rows)) == (total["cents"], total["rows"])
     elif label.startswith("Next"):
         assert pressed["page"]["number"] == answer["page"]["number"] + 1
         assert settled(pressed) | {"page": 0} == settled(answer) | {"page": 0}
@@ -221,3 +222,65 @@ def test_what_follows_a_third_side_holds_for_the_two_compared(world, shared):
     warning, answer = world.says(f"/compare camara x senado x almg {shared}").split("\n\n", 1)
     assert "I could not use “almg”" in warning
     assert answer == world.says(f"/compare camara x senado {shared}")
+
+
+def of_2022(frame):
+    rows = frame[(frame["house"] == "camara") & (frame["year"] == 2022)]
+    return rows.astype({"party": str, "state": str, "vendor_id": str})
+
+
+def by_name(world, question, field="cents"):
+    return {entry["group"]["name"]: entry[field] for entry in ask(world, question)["answer"]["entries"]}
+
+
+def cents_of(rows):
+    return round(rows["net_value"].sum() * 100)
+
+
+def test_a_ranking_by_count_counts_rows_and_a_vendors_offices(world, frame):
+    rows = of_2022(frame)
+    assert (
+        by_name(world, "/top count parties 2022", "count")
+        == rows[rows["party"] != ""].groupby("party").size().to_dict()
+    )
+    offices = rows[rows["vendor_id"] != ""].groupby("company", observed=True)["account"].nunique()
+    entries = ask(world, "/top count vendors 2022")["answer"]["entries"]
+    counts = [entry["count"] for entry in entries]
+    assert counts == offices.nlargest(len(counts)).tolist()
+
+
+def test_regions_are_ranked_by_the_sums_of_their_states(world, frame):
+    rows = of_2022(frame)
+    expected = {region: cents_of(own) for region, own in rows.groupby(rows["state"].map(REGION_OF))}
+    assert by_name(world, "/top total regions 2022") == expected
+
+
+def test_a_party_that_is_left_out_is_in_neither_the_list_nor_its_total(world, frame):
+    rows = of_2022(frame)
+    party = rows["party"].mode()[0]
+    others = rows[rows["party"] != party]
+    question = f"/top total states 2022 without {party}"
+    assert (
+        by_name(world, question).items()
+        <= {state: cents_of(own) for state, own in others.groupby("state")}.items()
+    )
+    assert total_of(ask(world, question)["answer"]) == cents_of(others)
+    assert f"without {party}" in world.says(question)
+
+
+def test_a_share_is_of_the_same_peoples_total_and_of_everyones_on_that_category(world, frame):
+    rows = of_2022(frame)
+    party = rows["party"].mode()[0]
+    theirs, fuel = rows["party"] == party, rows["category"] == "fuel"
+    wholes = ask(world, f"/spending share camara {party} fuel 2022")["answer"]["wholes"]
+    part = cents_of(rows[theirs & fuel])
+    assert [whole["share"] for whole in wholes] == pytest.approx(
+        [part / cents_of(rows[theirs]), part / cents_of(rows[fuel])]
+    )
+
+
+def test_a_comparison_gives_the_difference_only_of_periods_of_equal_length(world, frame):
+    rows = of_2022(frame)
+    march, april = (cents_of(rows[rows["month"] == month_of(2022, month)]) for month in (3, 4))
+    assert ask(world, "/compare camara mar 2022 x abr 2022")["answer"]["difference_cents"] == march - april
+    assert ask(world, "/compare camara 2021 x 2022")["answer"].get("difference_cents") is None

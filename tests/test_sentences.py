@@ -68,7 +68,10 @@ def reading(composer, text, memory=None):
     except Interruption as interruption:
         reply = interruption.reply
         return "? " + " | ".join([reply.plain, *(key.command for row in reply.keyboard for key in row)])
-    texts = " & ".join([*line.other_texts, line.text])
+    others = [
+        one.text if one.command == line.command else f"({one.command} {one.text})" for one in line.others
+    ]
+    texts = " & ".join([*others, line.text])
     return " ".join(filter(None, [line.command, texts, *(f"!{words}" for words in line.unused)]))
 
 
@@ -80,7 +83,7 @@ READINGS = {
     "deputados do sul de Minas": "start camara MG",
     "notas entre 5 e 10 mil da Tâmara": f"receipts over 5000 under 10000 {TAMARA}",
     "gastos acima de R$ 2000 em 2022": "receipts over 2000 2022",
-    "quem gastou mais de 1,5 milhão em 2022": "top over 1500000 total 2022",
+    "quem gastou mais de 1,5 milhão em 2022": "top over 1500000 everywhere total 2022",
     "quantos deputados gastaram com jatinho": "top over 0.01 total camara aircraft",
     "a Tâmara passou de 300 mil em 2022?": f"spending {TAMARA} 2022",
     "o que a Tâmara lançou no dia 15/03/2017?": f"receipts 2017-03-15 {TAMARA}",
@@ -200,7 +203,7 @@ READINGS = {
     "quanto a tamra gastou em fevereiro de 22": f"spending {TAMARA} 202202",
     "a Tâmara segue o PT?": f"top loyalty {TAMARA}",
     "quem mais recebeu do PT": "top total vendors pt",
-    "what share of Câmara spending went to publicity in 2022?": "spending camara 2022",
+    "what share of Câmara spending went to publicity in 2022?": "spending share camara publicity 2022",
     "which party is the most loyal to the government?": "about government",
     "qual deputado do PL mais votou com o governo?": "about government",
     "what was the closest vote in 2022?": "about margins",
@@ -265,6 +268,34 @@ READINGS = {
     "thanks a lot": "about thanks",
     "thank you very much": "about thanks",
     "gastos sem passagens do PT": "spending pt without flights",
+    "casos da Tâmara e do Nikanor": f"alerts {TAMARA} & {NIKANOR}",
+    "quanto o Nikanor gastou e quantas faltas tem": f"top (spending {NIKANOR}) & absence {NIKANOR}",
+    "gastos e presença da Tâmara": f"top (spending {TAMARA}) & turnout {TAMARA}",
+    "mostra os gastos da Tâmara e me avisa quando tiver novidade": f"follow (spending {TAMARA}) & {TAMARA}",
+    "quem tem menos de 50% de presença": "top under 50 least turnout",
+    "que dias o Nikanor faltou": f"votes absence {NIKANOR}",
+    "em quais votações a Tâmara divergiu": f"votes dissent {TAMARA}",
+    "quem se absteve na reforma tributária": "rollcall reforma tributaria abstention",
+    "quem mais gastou em 2017 e 2022": "top total 2017 & total 2022",
+    "deputados que não são do PT que mais gastam": "top except pt camara",
+    "quem gastou mais, Tâmara, Nikanor ou Ivo Câmara": f"spending {TAMARA} & {NIKANOR} & {IVO}",
+    "gastos com táxi em janeiro, fevereiro e março de 2022": "top months total taxi 202201-202203",
+    "qual deputado apresentou mais notas": "top count most camara",
+    "qual empresa atende mais deputados": "top count most vendors camara",
+    "qual região gasta mais": "top regions",
+    "senadores com maior despesa em passagens": "top senado flights",
+    "senadores do mais caro pro mais barato": "top senado",
+    "PT contra PL em divulgação": "compare pt publicity x pl publicity",
+    "o Norte gasta mais com hotel que o Sul?": "compare Norte lodging x Sul lodging",
+    "compara o Senado no 1º trimestre de 2022 com o mesmo período de 2020": (
+        "compare senado 202201-202203 x senado 202001-202003"
+    ),
+    "a Tâmara costuma seguir a orientação da legenda?": f"top loyalty {TAMARA}",
+    "quanto o quintanilha ator gastou": f"spending {TAMARA}",
+    "gastos da tamara kintanilia": f"spending {TAMARA}",
+    "qual o período coberto pela base?": "about coverage",
+    "não quero mais o resumo": "about no_digest",
+    "quero excluir minha conta dessa porcaria": "forget",
 }
 
 
@@ -282,28 +313,21 @@ def test_a_sentence_is_read_as_the_command_that_asks_the_same(composer, text, li
         ("mamae falei gastou quanto na alesp", "“mamae”"),
         ("quanto o Nikanor gastou com cerveja", "Não tenho uma categoria nem uma empresa chamada “cerveja”"),
         ("quanto a bancada evangélica gastou", "Não consigo separar por “evangélica”"),
-        ("casos da Tâmara e do Nikanor", f"/alertas {TAMARA} | /alertas {NIKANOR}"),
         ("o Nikanor sabe cozinhar?", "Não sei responder isso"),
         ("telefone do Nikanor", f"/perfil contact {NIKANOR} | /gastos {NIKANOR} telephone"),
         ("pausar os avisos por uma semana", "Não tenho pausa"),
         ("who voted against their party on the tax reform", "/votacao reforma tributaria parties"),
         ("quanto o Nikanor gastou nos feriados", "Não consegui usar “feriados”"),
-        ("quanto o Nikanor gastou e quantas faltas tem", "Não consegui usar “faltas”"),
         ("se o Nikanor gastar me assobia", "Não consegui usar “assobia”"),
         ("alerta de chuva em SP", "Não consegui usar “chuva”"),
         ("deputados sem nenhum caso", "Não consegui usar “sem, nenhum”"),
-        ("quem tem menos de 50% de presença", "Não consegui usar “50”"),
         ("gastos da Tâmara de dois anos pra cá", "Não consegui usar “dois”"),
         ("quem gasta pouco e trabalha muito", "Não consegui usar “gasta pouco”"),
         ("quanto a Tâmara gastou em Campinas", "Não consegui usar “Campinas”"),
-        ("que dias o Nikanor faltou", "Não consegui usar “dias”"),
-        ("em quais votações a Tâmara divergiu", "Não consegui usar “em quais votações”"),
         ("quanto a Tâmara gastou em 2022, afastadas as passagens?", "Não consegui usar “afastadas”"),
         ("troca o Nikanor pela Tâmara na minha lista", "um de cada vez"),
         ("quanto o Nikanor do Cerrado gastou", "Não encontrei"),
-        ("quem mais gastou em 2017 e 2022", "Não consegui usar “2022”"),
         ("café com prosa", f"/fornecedor {CAFE}"),
-        ("deputados que não são do PT que mais gastam", "Não consigo aplicar “não são do PT”"),
         ("para de seguir todos menos a Tâmara", "Não consigo aplicar “menos a Tâmara”"),
         ("unfollow Nikanor but keep Tâmara", "um de cada vez"),
         ("como votaram a reforma tributária e o marco temporal", "um de cada vez"),
@@ -326,6 +350,10 @@ def test_a_sentence_is_read_as_the_command_that_asks_the_same(composer, text, li
         ("deputados de SP e do RJ", "Não consegui usar “RJ”"),
         ("tem maracutaia no Maranhão?", "/alertas MA"),
         ("desfaz", "Só sei desfazer"),
+        ("quem votou a favor da reforma tributária e gastou mais", "Não consegui usar “gastou”"),
+        ("quem usou 100% da cota", "Não consegui usar “100 %”"),
+        ("quem só gasta com passagens", "Não consegui usar “só”"),
+        ("quais deputados carecas mais gastaram em 2022", "Não consegui usar “carecas”"),
         ("123.456.789-09", "Não faço buscas por CPF"),
     ],
 )
@@ -411,6 +439,19 @@ A_RANKING = Memory(
     ("memory", "text", "line"),
     [
         (FUEL, "e em 2022?", f"spending {TAMARA} fuel 2022"),
+        (FUEL, "e somando todas as categorias?", f"spending {TAMARA} 2021"),
+        (FUEL, "e dois anos antes, em 2019?", f"spending {TAMARA} fuel 2019"),
+        (FUEL, "troca pra hotel", f"spending {TAMARA} lodging 2021"),
+        (A_RANKING, "tira o PL", "top except pl camara flights"),
+        (A_VENDOR, "qual partido mais pagou?", f"top parties total {CAFE} 2008-2023"),
+        (Memory("compare", "pt 2020", "pt 2022"), "e o PL?", "compare pl 2020 x pl 2022"),
+        (Memory("compare", "fuel 2020", "taxi 2020"), "e em 2022?", "compare fuel 2022 x taxi 2022"),
+        (
+            Memory("spending", "pl 2022", filters_before="pt 2022"),
+            "qual a diferença?",
+            "compare pt 2022 x pl 2022",
+        ),
+        (Memory(topic="settings"), "melhor na quinta", "settings day 3"),
         (A_VENDOR, "quem mais gastou lá?", f"top total {CAFE}"),
         (A_VENDOR, "quem mais gastou nela?", f"top total {CAFE}"),
         (A_VENDOR, "who spent the most there?", f"top total {CAFE}"),
@@ -427,7 +468,7 @@ A_RANKING = Memory(
         (ON_A_BILL, "mesma pergunta para a Tâmara", f"rollcall marco temporal {TAMARA}"),
         (A_RANKING, "agora só do nordeste", "top camara Nordeste flights"),
         (A_RANKING, "top 3 só", "top camara flights"),
-        (Memory("start", "PR"), "desses, qual custou mais em 2022?", "top total PR 2022"),
+        (Memory("start", "PR"), "desses, qual custou mais em 2022?", "top everywhere total PR 2022"),
         (Memory("start", "PR"), "como votaram no marco temporal?", "rollcall marco temporal PR"),
         (Memory("receipts", TAMARA, amounts="over 500"), "e em 2022?", f"receipts over 500 {TAMARA} 2022"),
         (FUEL, "e o Nikanor?", f"spending {NIKANOR} fuel 2021"),

@@ -13,14 +13,14 @@ from bot.app.home import Home
 from bot.chat.command import AnyCommand, command_for, commands
 from bot.chat.composer import Composer
 from bot.chat.parsing.short_codes import expand
-from bot.chat.reply import Interruption, Reply
+from bot.chat.reply import Interruption, Reply, fit_together
 from bot.chat.request import Redirect, Request
 from bot.chat.sentences import memory
 from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.memory import Memory
 from bot.chat.sentences.names import name_index
-from bot.chat.sentences.reader import asks_for_a_file, completion_in, read
+from bot.chat.sentences.reader import Line, asks_for_a_file, completion_in, read
 from bot.chat.session import Session
 from bot.wording import LANGUAGES, words
 from store.chats import chats
@@ -60,8 +60,9 @@ class Understood:
     text: str  # What came after the command, or would have.
     question: object
     unused: list[str]
-    others: tuple["Understood", ...] = ()  # Of a sentence that asks the same about several.
-    notes: tuple[str, ...] = ()  # Wording keys of what a sentence asked, and the answer cannot tell.
+    others: tuple["Understood", ...] = ()  # Of a sentence that asks about several, or asks two things.
+    is_brief: bool = False  # Among `others`, its first paragraph answers it.
+    notes: tuple[str, ...] = ()  # What was assumed of a sentence, or what the answer cannot tell.
     spoken_of: Legislator | None = None  # Whom a written answer was asked about.
 
 
@@ -162,13 +163,16 @@ def _understand_message(session: Session, line: str, stored: Chat | None, rememb
     if stored and stored.awaiting and (completion := completion_in(sentence)):
         name, text = _split(f"{stored.awaiting} {completion}")
         return understand(session, name or "", text)
-    asked = read(session, sentence, remembered)
+    return _understand_line(session, read(session, sentence, remembered))
+
+
+def _understand_line(session: Session, asked: Line) -> Understood:
     understood = understand(session, asked.command, session.words_of_button(expand(asked.text)))
-    others = tuple(understand(session, asked.command, text) for text in asked.other_texts)
     return replace(
         understood,
         unused=[*asked.unused, *understood.unused],
-        others=others,
+        others=tuple(_understand_line(session, other) for other in asked.others),
+        is_brief=asked.is_brief,
         notes=tuple(asked.notes),
         spoken_of=asked.spoken_of,
     )
@@ -187,22 +191,23 @@ def understand(session: Session, name: str, text: str) -> Understood:
 
 def respond(session: Session, understood: Understood) -> Reply:
     command = understood.command
-    openings = [line for other in understood.others for line in _opening(respond(session, other))]
+    earlier = [(other, respond(session, other)) for other in understood.others]
     try:
         reply = command.view(session, command.answer(session, understood.question))
     except Unanswerable as refusal:
         reply = session.unanswerable(refusal)
-    warnings = [session.say(note) for note in understood.notes]
+    warnings: list[str | None] = [*understood.notes]
     if understood.unused:
         warnings.append(session.say("common.unused", words=", ".join(understood.unused)))
-    if warnings:
-        openings = [*warnings, "", *openings]
+    is_roomy = fit_together([reply, *(its_reply for _, its_reply in earlier)])
+    openings = [*warnings, ""] if warnings else []
+    for other, its_reply in earlier:
+        is_whole = is_roomy and not other.is_brief
+        openings += [
+            *(its_reply.lines if is_whole else takewhile(lambda line: line != "", its_reply.lines)),
+            "",
+        ]
     return replace(reply, lines=[*openings, *reply.lines]) if openings else reply
-
-
-def _opening(reply: Reply) -> list[str | None]:
-    """Its first paragraph, and the blank line after it."""
-    return [*takewhile(lambda line: line != "", reply.lines), ""]
 
 
 def _split(line: str) -> tuple[str | None, str]:
@@ -245,10 +250,8 @@ def _remember(session: Session, before: Memory, understood: Understood | None, r
     after = memory.with_buttons(session, before, reply, is_a_choice=understood is None)
     if understood and understood.spoken_of:
         after = memory.with_question(session, after, "profile", "", understood.spoken_of)
-    if understood:
-        after = memory.with_question(
-            session, after, understood.command.name, understood.text, understood.question
-        )
+    for one in (*understood.others, understood) if understood else ():
+        after = memory.with_question(session, after, one.command.name, one.text, one.question)
     if understood and not understood.others:
         after = memory.with_undoing(session, after, understood.command.name, understood.question)
     if after != Memory(language=after.language):

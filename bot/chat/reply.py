@@ -117,6 +117,10 @@ def _fits(text: str) -> bool:
     )
 
 
+def fit_together(replies: Iterable[Reply]) -> bool:
+    return _fits("\n\n".join(reply.text for reply in replies))
+
+
 def safe_url(url: str) -> str:
     """Empty unless it is plainly a web address: Telegram refuses a whole message for one bad link."""
     return url if _WEB_ADDRESS.fullmatch(url) else ""

@@ -21,6 +21,7 @@ _ONWARD = {
     "coverage": ["status"],
     "following": ["follow", "settings"],
     "privacy": ["forget"],
+    "no_digest": ["settings", "following"],
     "case_counts": ["alerts"],
     "accusation": ["alerts", "help"],
     "margins": ["votes"],

@@ -101,7 +101,8 @@ def _as_filters(request: Request, subject: Subject, words: list[str]) -> Query |
         return Query()
     text = " ".join(words)
     as_read = request.read(ROLL_CALLS, text)
-    if (as_read.name and not as_read.people) or (as_read.unused and subject.name):
+    is_named_by_words = as_read.people and not request.has_code(Slot.PERSON)
+    if (as_read.name and not is_named_by_words) or (as_read.unused and subject.name):
         return None
     return request.query(ROLL_CALLS, text, lambda chosen: f"{spell_subject(subject)} {chosen}")
 

@@ -21,6 +21,7 @@ class _Figure:
     cents: int
     multiple: int  # That of a word such as "mil". It is in the cents already.
     is_money: bool
+    is_a_percentage: bool
 
 
 def _cents_of(word: str) -> int | None:
@@ -48,6 +49,14 @@ def _figure_at(sentence: Sentence, start: int) -> _Figure | None:
         return None
     stop, multiple = place + 1, MULTIPLES.get(sentence.at(place + 1), 1)
     stop += 1 if multiple > 1 else 0
+    for sign in (("porcento",), ("percent",), ("por", "cento"), ("per", "cent")):
+        if sentence.texts[stop : stop + len(sign)] == sign:
+            span = range(start, stop + len(sign))
+            return (
+                _Figure(span, cents, 1, is_money=False, is_a_percentage=True)
+                if sentence.taken.isdisjoint(span)
+                else None
+            )
     has_unit = sentence.at(stop) in listed("currency")
     span = range(start, stop + 1 if has_unit else stop)
     is_large = cents * multiple >= LEAST_BARE_AMOUNT * CENTS_IN_A_REAL and not _may_be_a_year(sentence, place)
@@ -55,13 +64,17 @@ def _figure_at(sentence: Sentence, start: int) -> _Figure | None:
     is_money = (
         has_sign or has_unit or (is_large and (not counts_things or sentence.at(stop) in ("nos", "nas")))
     )
-    return _Figure(span, cents * multiple, multiple, is_money) if sentence.taken.isdisjoint(span) else None
+    return (
+        _Figure(span, cents * multiple, multiple, is_money, is_a_percentage=False)
+        if sentence.taken.isdisjoint(span)
+        else None
+    )
 
 
 def mark_amounts(sentence: Sentence) -> None:
     for place in range(len(sentence.words)):
         figure = _figure_at(sentence, place)
-        if figure and not _mark_range(sentence, figure) and figure.is_money:
+        if figure and not _mark_range(sentence, figure) and (figure.is_money or figure.is_a_percentage):
             _mark_bound(sentence, figure)
 
 
@@ -80,7 +93,8 @@ def _mark_range(sentence: Sentence, low: _Figure) -> bool:
 
 def _mark_bound(sentence: Sentence, figure: _Figure) -> None:
     start, stop = figure.span.start, figure.span.stop
-    floor, ceiling = (Tag(kind, str(figure.cents)) for kind in (Kind.FLOOR, Kind.CEILING))
+    kinds = (Kind.LEAST_PERCENT, Kind.MOST_PERCENT) if figure.is_a_percentage else (Kind.FLOOR, Kind.CEILING)
+    floor, ceiling = (Tag(kind, str(figure.cents)) for kind in kinds)
     for tag, before, after in (
         (floor, listed("before_a_floor"), listed("after_a_floor")),
         (ceiling, listed("before_a_ceiling"), listed("after_a_ceiling")),
@@ -95,19 +109,29 @@ def _mark_bound(sentence: Sentence, figure: _Figure) -> None:
         if spans and sentence.taken.isdisjoint(spans[0]):
             sentence.mark(spans[0], tag)
             return
-    if sentence.at(start - 1) in listed("before_a_sum"):  # "Quem gastou 1 milhão?" means that or more.
+    if figure.is_a_percentage:
+        sentence.mark(figure.span, floor, ceiling)
+    elif sentence.at(start - 1) in listed("before_a_sum"):  # "Quem gastou 1 milhão?" means that or more.
         sentence.mark(figure.span, floor)
     elif f"{sentence.at(start - 2)} {sentence.at(start - 1)}" in listed("before_an_exact_amount"):
         sentence.mark(figure.span, floor, ceiling)
 
 
-def amounts_in(sentence: Sentence) -> Amounts:
-    least, most = (sentence.first(kind) for kind in (Kind.FLOOR, Kind.CEILING))
+def amounts_in(sentence: Sentence, kinds: tuple[Kind, Kind] = (Kind.FLOOR, Kind.CEILING)) -> Amounts:
+    least, most = map(sentence.first, kinds)
     return Amounts(int(least) if least else None, int(most) if most else None)
 
 
 def mark_numbers(sentence: Sentence) -> None:
     """Those that are left when dates and bounds have been marked."""
+    for place in range(len(sentence.words)):
+        for size in (1, 2):
+            if hour_name := replacements("hour_name").get(sentence.texts[place : place + size]):
+                sentence.mark_instead(
+                    range(place, min(place + size, len(sentence.words))), Tag(Kind.HOUR, hour_name)
+                )
+        if sentence.at(place) in ("am", "pm") and sentence.at(place - 1).isdigit():
+            sentence.mark_instead(range(place, place + 1), Tag(Kind.CUE, "hour"))
     for span in sentence.free_spans(1):
         if hour := _HOUR.fullmatch(sentence.at(span.start)):
             value = int(hour[1]) % NOON + NOON if hour[2] == "pm" else int(hour[1])

@@ -17,7 +17,7 @@ IDLE = {
     *("negation", "without", "dismisses", "only", "everything", "something", "ever", "profile", "quota"),
     *("introduces", "yes", "no", "greeting", "thanks", "agrees", "goodbye", "insult", "epithet", "start"),
     *("help", "status", "messages", "alters", "day", "hour", "at_once", "digest", "resume", "next_page"),
-    *("among_them", "why"),
+    *("among_them", "why", "any_kind", "that_company"),
 }
 _OF_MONEY = {"spending", "costs", "pays", "receives", "earns", "portion", "total", "how_many"}
 _OF_A_PLACE = {"most", "least", "best", "worst", "ranking", "a_lot", "median", "compare", "above"}
@@ -55,6 +55,7 @@ OF_RECORDS = {
         "who",
         "which_votes",
         "guidance",
+        "issues",
         "similar",
         "recent",
         "compare",
@@ -68,7 +69,17 @@ _OF_MESSAGES = {"follow", "followed", "settings", "cases", "odd", "doubt", "chan
 _OF_NEWS = {"voting", "bill", "outcome", "surprise", "recent", "receipts"}
 _OF_STOPPING = {"stop", "halt", "enough", "unfollow", "pause", "erase", "undo"}
 _OF_THE_CHAT = {
-    "settings": {*_OF_MESSAGES, *_OF_STOPPING, "language", "zone", "too_many", "least", "most", "a_lot"},
+    "settings": {
+        *_OF_MESSAGES,
+        *_OF_STOPPING,
+        "language",
+        "zone",
+        "too_many",
+        "least",
+        "most",
+        "a_lot",
+        "best",
+    },
     "follow": {*_OF_MESSAGES, *_OF_MONEY, *_OF_NEWS, "above", "halt"},
     "unfollow": {*_OF_MESSAGES, *_OF_STOPPING, "most", "too_many", "receives"},
     "following": {*_OF_MESSAGES, "who", "how_many", "most"},
@@ -79,7 +90,7 @@ _OF_THE_CHAT = {
     "seats": {"who", "how_many", "most", "least", "ranking", "total"},
 }
 # A written answer is not searched for every leftover word, but for these, each a question of its own.
-_OWN_QUESTIONS = {
+OWN_QUESTIONS = {
     *("spending", "receipts", "export", "changes", "links", "cases", "voting", "ideology", "compare"),
     *("ranking", "follow", "unfollow", "erase", "settings", *CONDUCT),
 }
@@ -99,6 +110,9 @@ EXPLANATIONS = {
     "sharing": {"follow", "cases"},
     "privacy": {"erase", "follow"},
     "help": set(),
+    "exporting": {"export", "receipts", "spending"},
+    "inflation": {"spending", "ranking", "compare"},
+    "no_digest": {"unfollow", "follow"},
     "status": {*_OF_THE_QUOTA, "voting", "cases"},
 }
 # Those that say what is not covered. Each may be asked about anyone.
@@ -118,6 +132,8 @@ TEXTS = EXPLANATIONS | _REFUSALS
 # What a question answers only with this flag.
 _WITH_FLAG = {
     "peers": {*_OF_A_PLACE, "who"},
+    "absence": {"which_votes", "loses"},
+    "dissent": {"which_votes", "dissent", "against"},
     "growth": {"growth", "fall"},
     "months": {"growth", "fall", "monthly"},
     "years": {"growth", "fall"},
@@ -175,15 +191,20 @@ def _cues_answered(reading: Reading) -> set[str]:
         return _OF_THE_CHAT[question].union(
             *(_WITH_SETTING.get(word, ()) for word in reading.argument.split())
         )
-    cues = OF_RECORDS[question].union(*(_WITH_FLAG.get(flag, ()) for flag in reading.flags))
+    flags = frozenset() if question == "conduct" else reading.flags  # Its flags are its measures.
+    cues = OF_RECORDS[question].union(*(_WITH_FLAG.get(flag, ()) for flag in flags))
+    if question == "spending" and reading.others:
+        cues |= OF_RECORDS["compare"]
     if question in ("spending", "top", "compare", "conduct", "vendor") and not filters.when:
         cues.add("recent")  # The latest months are the default.
     if question == "top" and "total" not in reading.flags:
         cues.add("monthly")
     if question == "receipts" and "latest" not in reading.flags:
         cues |= {"most", "above"}
-    if question == "spending" and filters.person:
-        cues |= {"limit", "median"}  # It gives the share of the quota, and the typical colleague's figure.
+    if question == "receipts":
+        cues.add("mean")
+    if question == "spending":  # It gives the typical figure, and a member's share of the quota.
+        cues |= {"limit", "median"} if filters.person else {"median"}
     if question == "ideology" and filters.person:
         cues.add("government")
     # A ballot stands beside the party's, and a party's count shows how it split.
@@ -210,7 +231,7 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
     if not {"bill", "bills"}.isdisjoint(sentence.texts):  # In English it is also what is paid.
         cues.add("bill")
     splits = reading.flags | _SPLIT_BY_ITSELF.get(question, set())
-    companies = {side.cnpj for side in (reading.filters, reading.against) if side}
+    companies = {side.cnpj for side in reading.sides}
 
     def is_answered(mark: Mark) -> bool:
         value = mark.tag.value
@@ -226,7 +247,7 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
             case Kind.BRAND | Kind.CNPJ:
                 return value in companies or (mark.tag.kind is Kind.BRAND and bool(reading.filters.category))
             case Kind.CATEGORY:
-                return value == reading.filters.category
+                return any(value == side.category for side in reading.sides)
             case Kind.WEEKDAY | Kind.HOUR | Kind.LANGUAGE:
                 return _SETTING_OF[mark.tag.kind] in reading.argument.split()
             case Kind.DAY:
@@ -234,6 +255,8 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
             case Kind.FLOOR | Kind.CEILING:
                 # A total, or two of them, show whether it passed an amount.
                 return bool(reading.amounts) or question in ("spending", "compare", "vendor", "settings")
+            case Kind.LEAST_PERCENT | Kind.MOST_PERCENT:
+                return question == "conduct" and bool(reading.amounts)
             case Kind.TOPIC:
                 return value in _TOPICS_IN_PASSING or fold(sentence.typed(mark.span)) in reading.argument
             case _:
@@ -245,6 +268,7 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         *sentence.cues(*set(sentence.values(Kind.CUE)) - IDLE),
         *sentence.marked(Kind.GROUPING, Kind.SIGNAL, Kind.BILL, Kind.BRAND, Kind.CNPJ, Kind.DAY),
         *sentence.bounds,
+        *sentence.marked(Kind.LEAST_PERCENT, Kind.MOST_PERCENT),
         *(sentence.marked(Kind.THEME) if question != "rollcall" and not reading.argument else []),
         *(sentence.marked(Kind.TOPIC) if question in (*_OF_THE_CHAT, "votes") else []),
         *(sentence.marked(*_SETTING_OF) if question == "settings" else []),
@@ -255,4 +279,4 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
 
 def _other_questions(sentence: Sentence, answered: set[str]) -> list[Mark]:
     used = {mark.span for mark in [*sentence.cues(*answered), *sentence.marked(Kind.TOPIC)]}
-    return [mark for mark in sentence.cues(*_OWN_QUESTIONS) if mark.span not in used]
+    return [mark for mark in sentence.cues(*OWN_QUESTIONS) if mark.span not in used]

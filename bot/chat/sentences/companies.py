@@ -33,7 +33,19 @@ def mark_companies(sentence: Sentence, index: NameIndex) -> None:
             )
             is_an_owner |= bool(name) and _is_a_group(sentence, name, has_particle=has_particle)
             if name and not is_an_owner and name[0] not in sentence.taken:
-                sentence.mark(range(trade + 1, name[-1] + 1), Tag(Kind.COMPANY))
+                sentence.mark(range(_start_of_name(sentence, trade), name[-1] + 1), Tag(Kind.COMPANY))
+
+
+def _start_of_name(sentence: Sentence, trade: int) -> int:
+    """In "a Aurora Agência de Viagens", the name begins before its trade."""
+    start = trade
+    while (
+        start > 0
+        and start - 1 not in sentence.taken
+        and all(sentence.words[place].is_capitalised for place in (start - 1, trade))
+    ):
+        start -= 1
+    return start if start < trade else trade + 1
 
 
 def _is_a_group(sentence: Sentence, name: list[int], *, has_particle: bool) -> bool:

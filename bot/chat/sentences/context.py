@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from bot.answers.filters import Filters, When, period_of
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Interruption, Reply, in_rows
+from bot.chat.sentences.exceptions import mark_exceptions
 from bot.chat.sentences.lexicon import Kind, Tag, listed
-from bot.chat.sentences.memory import Memory
+from bot.chat.sentences.memory import Memory, filters_in
 from bot.chat.sentences.periods import all_time, take_steps
 from bot.chat.sentences.reading import OF_TARGETS, Reading
 from bot.chat.sentences.sentence import Mark, Sentence
@@ -20,6 +22,10 @@ from store.months import Period, year_of
 _OF_MONEY = ("spending", "top", "compare", "receipts", "export", "vendor", "alerts", "changes")
 
 
+class Unsure(Interruption):
+    """No one reading uses all of the message."""
+
+
 def _within(own: Filters, group: Filters) -> Filters:
     return replace(
         own, house=own.house or group.house, party=own.party or group.party, state=own.state or group.state
@@ -28,16 +34,27 @@ def _within(own: Filters, group: Filters) -> Filters:
 
 class Context(Whom):
     def __init__(self, composer: Composer, sentence: Sentence, memory: Memory) -> None:
+        if memory.command == "top":  # After a list, "tira o PL" leaves it out, and unfollows nobody.
+            mark_exceptions(sentence, is_of_a_list=not sentence.has("followed", "follow", "messages"))
         super().__init__(composer, sentence, memory)
-        take_steps(sentence, self.last.filters.when if self.last else None, composer.this_month)
+        take_steps(sentence, self._period_spoken_of, composer.this_month)
         self.unused = [sentence.typed(mark.span) for mark in sentence.marked(Kind.UNUSABLE)]
         self.unknown = sentence.unknown()  # A rule takes out those that it can use.
         self.passed_over: list[str] = []  # Named above the answer, which serves without them.
         self.cnpj = sentence.first(Kind.CNPJ, Kind.BRAND)
         self.companies: list[Vendor] = []  # Of several, the first stands in until the chat is asked.
         self.notes: list[str] = []  # Wording keys of what the answer cannot tell, said above it.
+        self._take_the_company_listed()
         self._take_the_last_company()
         self._take_office_budget_for_quota()
+
+    @property
+    def _period_spoken_of(self) -> When | None:
+        """After "em que mês gastou mais?", "nesse mês" is the one that heads the list."""
+        last, options = self.last, self.memory.options
+        if last and options and "months" in last.flags and last.flags & {"most", "least"}:
+            return filters_in(self.composer, options[0].partition(" ")[2]).when
+        return last.filters.when if last else None
 
     def _take_office_budget_for_quota(self) -> None:
         """In Congress, "verba de gabinete" pays the staff. Assemblies and councils call their quota so."""
@@ -47,6 +64,16 @@ class Context(Whom):
             self.sentence.mark_instead(
                 mark.span, Tag(Kind.CUE, "quota") if is_the_quota else Tag(Kind.TOPIC, "staff")
             )
+
+    def _take_the_company_listed(self) -> None:
+        """After a list of companies, "essa empresa" is the first, and "a segunda" the second."""
+        marks = self.sentence.cues("that_company")
+        line = self.chosen_line or (next(iter(self.memory.options), "") if marks else "")
+        is_a_list = self.last and self.last.command == "top" and "vendors" in self.last.flags
+        if is_a_list and line and not self.cnpj:
+            self.cnpj = filters_in(self.composer, line.partition(" ")[2]).cnpj
+        elif marks and self.last and not self.cnpj:
+            self.cnpj = self.last.filters.cnpj
 
     def _take_the_last_company(self) -> None:
         """After a company, "lá" and "nela" mean it. "Lá no Senado" and "is there" point at nothing."""
@@ -122,6 +149,7 @@ class Context(Whom):
         is_about_someone = self.has_subject or has("he", "she", "they", "most", "least", "nation")
         is_of_the_quota = has("quota") and (has("costs", "pays", "how_much", "total") or bool(self.groupings))
         is_of_money = has("costs", "pays", "quota") or bool(self.sentence.bounds)
+        is_of_money |= has("total") and has("nation")
         return has("spending") or is_of_the_quota or (is_of_money and is_about_someone)
 
     @property
@@ -132,10 +160,14 @@ class Context(Whom):
             "states": (len(self.states) == 1 and self.states[0] in STATES)
             or self.people
             or self.has("own_place"),
+            "regions": self.states or self.has("own_place"),
             "vendors": self.cnpj or self.sentence.marked(Kind.COMPANY),
             "categories": self.categories,
             "years": self._is_of_any_one,
         }
+        named["months"] = "years" in self.sentence.values(Kind.GROUPING) and not {"mes", "month"} & set(
+            self.sentence.texts
+        )  # "Evolução ano a ano".
         return [grouping for grouping in self.sentence.values(Kind.GROUPING) if not named.get(grouping)]
 
     @property
@@ -164,6 +196,20 @@ class Context(Whom):
             and not (len(mark.span) == 1 and looks_like_a_verb(sentence.at(mark.span.start)))
         ]
         return plain or marks
+
+    @property
+    def named(self) -> dict[str, list[Any]]:
+        """All that it names, by the field of `Filters`. A place beside a person is no other side."""
+        people = self.people
+        return {
+            "person": people,
+            "party": [] if people else self.parties,
+            "state": [] if people else self.states,
+            "house": [] if people else self.houses,
+            "when": self.sentence.periods,
+            "category": self.categories,
+            "cnpj": self.sentence.values(Kind.CNPJ, Kind.BRAND),
+        }
 
     @property
     def own_filters(self) -> Filters:
@@ -211,7 +257,7 @@ class Context(Whom):
         if not self.last or self.last.command not in _OF_MONEY or self.last.is_of_conduct:
             return own
         last = self.last.filters
-        is_still_theirs = bool(own.person) and own.person == last.person and not self.sentence.names
+        is_still_theirs = bool(own.person) and not self.sentence.names
         is_still_theirs |= own.names_people and not (own.person or self.has_subject)
         is_one_year = isinstance(last.when, Period) and year_of(last.when.first) == year_of(last.when.last)
         is_of_years = "years" in self.groupings or (
@@ -219,7 +265,12 @@ class Context(Whom):
         )
         if (self._points_back or is_still_theirs) and not (is_one_year and is_of_years):
             own = replace(own, when=own.when or last.when)
-        is_narrowed = own.category or own.cnpj or own.without or self.has("total", "everything")
+        is_narrowed = own.category or own.cnpj or own.without or self.has("total", "everything", "any_kind")
+        is_of_the_company = self.last.command == "vendor" and self.has("pays") and not self.has_subject
+        if is_of_the_company and not is_narrowed and "vendors" not in self.groupings:
+            return replace(
+                own, cnpj=last.cnpj, when=own.when or last.when or all_time(self.composer.this_month)
+            )
         is_a_split = is_still_theirs and (self._asks_for_a_part or self.has("compare"))
         if (self._points_back or is_a_split) and not is_narrowed and "categories" not in self.groupings:
             own = replace(own, category=last.category, cnpj=last.cnpj, without=last.without)
@@ -262,7 +313,8 @@ class Context(Whom):
         """As "quanto gastou com hotel?" does. "Quanto foi gasto com hotel?" is whole, and about everyone."""
         is_of_a_group = bool(self.last and not self.last.filters.person)
         verbs = listed("verb_of_many" if is_of_a_group else "verb_of_one")
-        if not self.has("who") and (self.is_a_fragment or not verbs.isdisjoint(self.sentence.texts)):
+        is_of_anyone = self.has("who") and ("com", "quem") not in pairwise(self.sentence.texts)
+        if not is_of_anyone and (self.is_a_fragment or not verbs.isdisjoint(self.sentence.texts)):
             return True
         if self.has("receipts", "export") and not (
             self.sentence.periods or self.has("most", "who") or self.sentence.bounds
@@ -287,10 +339,17 @@ class Context(Whom):
         whens = self.sentence.periods
         if len(whens) < 2:
             return next(iter(whens), None)
-        periods = [period_of(when, self.composer.this_month) for when in whens]
-        periods.sort(key=lambda period: period.first)
-        if any(later.first > earlier.last + 1 for earlier, later in pairwise(periods)):
-            # The years between were not asked for.
+        if not self.has_one_stretch:  # The years between were not asked for.
             self.unused += [self.sentence.typed(mark.span) for mark in self.sentence.marked(Kind.PERIOD)][-1:]
             return whens[0]
-        return Period(min(period.first for period in periods), max(period.last for period in periods))
+        return Period(self._periods[0].first, max(period.last for period in self._periods))
+
+    @property
+    def _periods(self) -> list[Period]:
+        periods = (period_of(when, self.composer.this_month) for when in self.sentence.periods)
+        return sorted(periods, key=lambda period: period.first)
+
+    @property
+    def has_one_stretch(self) -> bool:
+        """Whether the periods that it names leave no month out between them."""
+        return all(later.first <= earlier.last + 1 for earlier, later in pairwise(self._periods))

@@ -4,7 +4,7 @@ from bot.answers.directory import party_word
 from bot.chat.commands.settings import changes_in_words
 from bot.chat.reply import Interruption
 from bot.chat.sentences.answered import EXPLANATIONS, OF_RECORDS, TEXTS, question_of, unanswered
-from bot.chat.sentences.context import Context
+from bot.chat.sentences.context import Context, Unsure
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, OF_TARGETS, Reading
 from bot.chat.sentences.sentence import Mark
@@ -13,12 +13,19 @@ from store.facts import HOUSES, towns
 from store.text import fold
 
 LONGEST_LIST = 50  # "Os 20 que mais gastam" is answered by a ranking's pages.
-FULL_SHARE = 100  # "Quem tem 100% de presença?" heads the ranking.
 # What is said of each kind of unusable words, where there is more to say than that they were not used.
 _REFUSALS = {
     "groups": "heard.no_such_group",
     "measures": "heard.no_such_measure",
     "exceptions": "heard.no_exceptions",
+}
+# The cues that leave no doubt of a command, beside someone who is named.
+_ASKED_BY = {
+    "spending": ("spending",),
+    "vendor": ("receives", "spending"),
+    "receipts": ("receipts",),
+    "export": ("export",),
+    "alerts": ("cases", "odd", "doubt"),
 }
 
 
@@ -31,6 +38,8 @@ def unused_words(context: Context, reading: Reading) -> list[str]:
         spans += [mark.span for mark in unanswered(context, reading)]
     if question in OF_RECORDS:
         spans += [mark.span for mark in _unheeded(context, reading)]
+    if question in OF_TARGETS and not context.chosen_line:
+        spans += [mark.span for mark in sentence.marked(Kind.ORDINAL)]
     if question not in ("", "following", *TEXTS):  # The list of those followed answers about anyone.
         spans += [mark.span for mark in _dropped_filters(context, reading)]
     if question in EXPLANATIONS and not reading.argument.startswith("quota "):
@@ -42,7 +51,7 @@ def unused_words(context: Context, reading: Reading) -> list[str]:
 def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
     """The people, places, categories and periods that are named, and are nowhere in the reading."""
     sentence = context.sentence
-    sides = [side for one in (reading, *reading.others) for side in (one.filters, one.against) if side]
+    sides = reading.sides
     people = [side.person for side in sides if side.person]
 
     def is_kept(mark: Mark) -> bool:
@@ -69,13 +78,15 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
                 is_named = any(
                     value in (side.state, side.house and HOUSES[side.house].state) for side in sides
                 )
-                return is_named or "states" in reading.flags or mark in context.places_of_names
+                return (
+                    is_named or bool(reading.flags & {"states", "regions"}) or mark in context.places_of_names
+                )
             case Kind.TOWN if people and sentence.at(mark.span.start - 1) in ("em", "no", "na", "in"):
                 return mark in context.places_of_names or mark.span.start < sentence.question_start
             case Kind.HOUSE | Kind.TOWN:
                 return not people or any(context.fits(person, mark) for person in people)
             case Kind.CATEGORY:
-                is_implied = context.has("portion") or reading.command in ("links", "vendor")
+                is_implied = reading.command in ("links", "vendor")
                 return is_implied or any(side.category == value for side in sides)
             case _:
                 return any(side.when for side in sides) or "affiliations" in reading.flags
@@ -99,6 +110,7 @@ def _loose_figures(context: Context, reading: Reading) -> list[Mark]:
         for mark in ([] if is_a_ranking or context.chosen_line else sentence.marked(Kind.ORDINAL))
         if mark.span.start > sentence.question_start
         or sentence.has_at(mark.span.stop, "receipts", "voting", "spending")
+        or sentence.at(mark.span.start - 1) in listed("article")
     ]
     # "Segunda" is both.
     weekdays = [
@@ -116,8 +128,8 @@ def _is_an_idle_number(context: Context, reading: Reading, mark: Mark) -> bool:
         "of_time"
     ):
         return False
-    if reading.command in ("top", "receipts", "alerts", "votes"):
-        return number <= LONGEST_LIST or (reading.is_of_conduct and number == FULL_SHARE)
+    if reading.command in ("top", "receipts", "alerts", "votes") or "peers" in reading.flags:
+        return number <= LONGEST_LIST
     return sentence.has_at(mark.span.stop, "members") or (number == 2 and bool(reading.against))
 
 
@@ -141,7 +153,7 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
         and sentence.at(mark.span.start - 1) != "ou"
         and mark.span.stop < len(sentence.words)
     ]
-    is_of_both_ends = "least" in reading.flags and len({mark.span for mark in sentence.cues("who")}) > 1
+    is_of_both_ends = "least" in reading.flags and not {"e", "and"}.isdisjoint(sentence.texts[1:])
     other_end = [
         mark
         for mark in sentence.cues("most")
@@ -160,6 +172,14 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
         mark
         for mark in sentence.cues("least")
         if "peers" in reading.flags and sentence.has_at(mark.span.stop, "spending") and not context.has("who")
+    ]
+    # Those who "só gastam com" something are not those who spend most on it.
+    exclusives = [
+        mark
+        for mark in sentence.cues("only")
+        if is_of_many
+        and sentence.has_at(mark.span.stop, "spending", "pays", "receives", "voting")
+        and mark.span.start > sentence.question_start
     ]
     # A share of roll calls does not say when they were missed.
     times = [
@@ -186,6 +206,7 @@ def _unheeded(context: Context, reading: Reading) -> list[Mark]:
     return [
         *(about_people if is_a_guess else []),
         *denials,
+        *exclusives,
         *lacks,
         *times,
         *smallest,
@@ -211,7 +232,7 @@ def _is_in_passing(context: Context, run: range) -> bool:
         return False
     if _governs_a_filter(context, run):
         return False
-    if _describes_a_name(context, run):
+    if _describes_a_name(context, run) or _tells_a_purpose(context, run):
         return True
     before = run.start - 1
     while sentence.at(before) in listed("indefinite") and sentence.at(before - 1) in listed("preposition"):
@@ -220,14 +241,18 @@ def _is_in_passing(context: Context, run: range) -> bool:
     is_a_complement = sentence.at(before) in listed("preposition") - {"pra", "para", "to"}
     head = before - 1 if is_a_complement else before
     is_ours = sentence.has_at(head, "cases", "receipts") or sentence.marked_at(head, Kind.CATEGORY)
+    is_a_noun = sentence.at(head) in listed("many") | listed("narrowed") or sentence.marked_at(
+        head, Kind.GROUPING
+    )
+    narrows_it = is_ours or (is_a_noun and not looks_like_a_verb(sentence.at(run.start)))
     is_an_owner = is_a_complement and sentence.at(run.stop) in listed("particle") - {"e"}
-    if is_joined and (is_ours or is_an_owner):
+    if is_joined and (narrows_it or is_an_owner):
         return False
     is_in_the_question = sentence.are_in_one_clause(sentence.question_start, run.start)
     if run.start < sentence.question_start or not is_in_the_question or _is_in_an_aside(context, run):
         return True
     is_of_time = not listed("of_time").isdisjoint({sentence.at(before), sentence.at(run.stop)})
-    is_the_verb = sentence.has_at(before, "who", "negation", "most", "least")
+    is_the_verb = sentence.has_at(before, "who", "negation", "most", "least") or sentence.at(before) == "me"
     is_said_of_it = context.has("cases") and "que" in sentence.phrase(
         range(sentence.question_start, run.start)
     )
@@ -251,6 +276,12 @@ def _describes_a_name(context: Context, run: range) -> bool:
     sentence = context.sentence
     is_named = any(name.is_whole and name.span.stop <= run.start for name in sentence.names)
     return is_named and any(cue.span.start >= run.stop for cue in sentence.cues("how_much"))
+
+
+def _tells_a_purpose(context: Context, run: range) -> bool:
+    """The writer's own, as in "pra uma apresentação". Money that goes "pra uma igreja" is narrowed by it."""
+    before = " ".join(context.sentence.texts[max(0, run.start - 2) : run.start])
+    return before in listed("for_a_purpose") and not context.has("pays", "receives", "how_much")
 
 
 def _is_who_spent(context: Context, run: range) -> bool:
@@ -286,7 +317,7 @@ def _is_said_of_them(context: Context, run: range) -> bool:
     sentence = context.sentence
     people = [*sentence.marked(Kind.NAME), *sentence.cues("members", "he", "she")]
     is_beside = any(sentence.are_in_one_clause(mark.span.start, run.start) for mark in people)
-    return is_beside and not _is_in_an_aside(context, run)
+    return is_beside and not (_tells_a_purpose(context, run) or _is_in_an_aside(context, run))
 
 
 def _is_plain_without(context: Context, reading: Reading) -> bool:
@@ -316,21 +347,17 @@ def _is_plain_without(context: Context, reading: Reading) -> bool:
         )
         is_of_a_vote = has("voting", "in_favour", "against") or (is_named and has_only_verbs)
         return bool(sentence.marked(Kind.BILL)) and is_of_a_vote
-    if reading.command in ("spending", "vendor"):
-        return is_named and has("how_much") and (has("spending", "receives") or bool(context.categories))
     if reading.is_of_conduct:
-        return (bool(sentence.names) and len(sentence.periods) < 2) or (
-            has("who") and has("most", "least") and is_named
-        )
+        return (bool(sentence.names) and len(sentence.periods) < 2) or (has("who") and has("most", "least"))
     if reading.command == "compare":
-        return len(sentence.names) > 1 and has("spending", "compare")
-    if reading.command == "alerts":
-        return is_named and has("cases")
+        return bool(reading.against) and has("spending", "compare")
     if reading.command == "top":
-        return (
-            has("most", "least") and has("spending") and has("who") and bool(context.categories or is_named)
-        )
-    return False
+        is_narrowed = is_named or bool(context.categories or context.groupings or sentence.periods)
+        return has("most", "least", "ranking") and has("spending", "receives", "ranking") and is_narrowed
+    is_of_a_sum = has("how_much") and bool(context.categories or has("quota", "costs"))
+    return is_named and (
+        has(*_ASKED_BY.get(reading.command, ())) or (reading.command == "spending" and is_of_a_sum)
+    )
 
 
 def ask_if_unsure(context: Context, reading: Reading, unused: list[str]) -> None:
@@ -370,7 +397,7 @@ def offer(context: Context, reading: Reading, key: str, unused: list[str]) -> In
         else "",
     ]
     button = context.button(reading, " · ".join(filter(None, what)))
-    return context.stop(key, button, composer.button("help"), text=", ".join(unused))
+    return Unsure(context.stop(key, button, composer.button("help"), text=", ".join(unused)).reply)
 
 
 def _argument_in_words(context: Context, reading: Reading) -> str:

@@ -1,10 +1,11 @@
 """Words that turn a filter round: "sem gasolina", "que não são do PT", "em 2020, não em 2022".
 
-Only a category can be left out of a question. Any other exception is marked as unusable, so that it is
-never taken for the very filter that it rules out.
+A category can be left out of any question. Any other exception is marked as unusable until a rule takes it
+up, so that it is never taken for the very filter that it rules out.
 """
 
 from bot.chat.sentences.lexicon import Kind, Tag, listed
+from bot.chat.sentences.names import one_each
 from bot.chat.sentences.sentence import Mark, Sentence
 
 LONGEST_BRIDGE = 3  # Small words between a "não" and what it denies.
@@ -12,7 +13,7 @@ _PLACES = (Kind.PARTY, Kind.STATE, Kind.TOWN)
 _FILTERS = (Kind.CATEGORY, *_PLACES, Kind.HOUSE, Kind.NAME, Kind.PERIOD, Kind.BRAND, Kind.WEEKDAY)
 
 
-def mark_exceptions(sentence: Sentence) -> None:
+def mark_exceptions(sentence: Sentence, *, is_of_a_list: bool = False) -> None:
     _drop_what_is_taken_back(sentence)
     for opening in _openings(sentence):
         ruled_out = _filters_after(sentence, opening)
@@ -24,15 +25,32 @@ def mark_exceptions(sentence: Sentence) -> None:
         )
         if is_between_two and sentence.has_at(opening.start, "negation"):
             continue  # "Em 2020 não 2022" may deny either, so both are shown.
-        has_another = any(mark.span.start not in whole for mark in sentence.marked(kind))
+        alike = (Kind.HOUSE, Kind.USUAL_HOUSE) if kind is Kind.HOUSE else (kind,)
+        has_another = any(mark.span.start not in whole for mark in sentence.marked(*alike))
         is_a_refusal = sentence.has_at(opening.start, "dismisses")
         is_a_correction = has_another and (is_a_refusal or sentence.has_at(opening.start, "negation"))
         if is_a_correction or (is_a_refusal and kind is Kind.CATEGORY):
             sentence.mark_instead(whole, Tag(Kind.FILLER))
         elif kind is Kind.CATEGORY:
             sentence.mark_instead(whole, *(Tag(Kind.WITHOUT, mark.tag.value) for mark in ruled_out))
-        elif not _may_mean_something_else(sentence, opening):
-            sentence.mark_instead(whole, Tag(Kind.UNUSABLE, "exceptions"))
+        elif (is_of_a_list and sentence.has_at(opening.start, "without")) or not _may_mean_something_else(
+            sentence, opening
+        ):
+            sentence.mark_instead(
+                whole, Tag(Kind.UNUSABLE, "exceptions"), *_one_left_out(sentence, ruled_out)
+            )
+
+
+def _one_left_out(sentence: Sentence, ruled_out: list[Mark]) -> list[Tag]:
+    first, *others = ruled_out
+    people = [
+        person for name in sentence.names if name.span == first.span for person in one_each(name.people)
+    ]
+    if len(people) == 1 and not others:
+        return [Tag(Kind.BUT, people[0].ref)]
+    return (
+        [Tag(Kind.BUT, first.tag.value)] if first.tag.kind in (Kind.PARTY, Kind.STATE) and not others else []
+    )
 
 
 def _drop_what_is_taken_back(sentence: Sentence) -> None:

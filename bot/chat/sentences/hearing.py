@@ -170,7 +170,7 @@ def _stands_as_a_state(sentence: Sentence, place: int) -> bool:
         return not lexicon().is_filler(sentence.at(place))
     before, is_last = sentence.at(place - 1), place == len(sentence.words) - 1
     is_a_filler = lexicon().is_filler(sentence.at(place))
-    if not is_a_filler and before in ("o", "to", "from", "in"):
+    if not is_a_filler and (before in ("o", "to", "from", "in") or (before == "tem" and is_last)):
         return True
     return before in ("do", "no", "pelo") or (
         before in listed("place_preposition") and (is_last or not is_a_filler)

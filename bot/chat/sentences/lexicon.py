@@ -53,11 +53,14 @@ class Kind(StrEnum):
     NUMBER = "number"
     FLOOR = "floor"  # In cents.
     CEILING = "ceiling"
+    LEAST_PERCENT = "least_percent"  # In hundredths.
+    MOST_PERCENT = "most_percent"
     NAME = "name"
     PERIOD = "period"
     TOWN = "town"
     COMPANY = "company"
     WITHOUT = "without"  # A category that is to be left out.
+    BUT = "but"  # A member, party or state that is to be left out, as a command spells it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +110,19 @@ def listed(role: str) -> frozenset[str]:
 def replacements(section: str) -> dict[Phrase, str]:
     """For a section whose keys are what its phrases stand for."""
     return {phrase: key for key, _, phrase in _entries(section)}
+
+
+@cache
+def word_pairs() -> dict[str, list[tuple[set[str], set[str]]]]:
+    """By topic, the pairs of lists that each must have a word in a sentence."""
+
+    def words(patterns: str) -> set[str]:
+        return {word for phrase in _spelled_out(patterns) for word in phrase}
+
+    return {
+        topic: [(words(one), words(other)) for one, _, other in (pair.partition("+") for pair in pairs)]
+        for topic, pairs in _sections()["word_pair"].items()
+    }
 
 
 class Lexicon:

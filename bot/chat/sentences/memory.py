@@ -18,9 +18,10 @@ from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.subjects import spell_subject
 from bot.chat.parsing.vocabulary import FILTERS, Grammar, Slot, phrases
 from bot.chat.query import parse, spell
+from bot.chat.questions import spell_exception
 from bot.chat.reply import Interruption, Reply
 from bot.chat.sentences.lexicon import listed
-from bot.chat.sentences.reading import OF_TARGETS, Reading
+from bot.chat.sentences.reading import CONDUCT, OF_TARGETS, Reading
 from store.chats import memories
 from store.people.legislators import Legislator
 from store.text import fold
@@ -29,6 +30,7 @@ from store.votes import search
 MOST_PEOPLE = 4
 # These answer about the chat or the bot, so the question before them can still be followed up.
 _ASIDES = ("about", "help", "settings", "status", "digest", "following", "forget")
+_NUMBERED = re.compile(r"\W*\d+(?:\. .*)?")  # A label, as "3" and "3. Fulana" are.
 
 logger = logging.getLogger(__name__)
 
@@ -48,14 +50,14 @@ class Memory:
     command: str = ""
     filters: str = ""
     against: str = ""
-    filters_before: str = ""  # Of the question before, if both asked for the spending of different people.
+    filters_before: str = ""  # Of the question before, if both asked for spending that can be compared.
     flags: list[str] = field(default_factory=list)
     argument: str = ""
     amounts: str = ""
     people: list[str] = field(default_factory=list)  # The latest first.
     home_state: str = ""  # Whose legislators were last listed.
     has_moved_on: bool = False  # Someone whom the bot could not identify has been spoken of since.
-    topic: str = ""  # Of the last reply, if that was a written answer.
+    topic: str = ""  # Of the last reply: that of a written answer, or else its command.
     language: str = ""
     # Buttons of the last reply, which a few words can press.
     options: list[str] = field(default_factory=list)
@@ -67,10 +69,10 @@ class Memory:
     def question(self, composer: Composer) -> Reading | None:
         if not self.command:
             return None
-        against = _read(composer, self.against) if self.against else None
+        against = filters_in(composer, self.against) if self.against else None
         return Reading(
             self.command,
-            _read(composer, self.filters),
+            filters_in(composer, self.filters),
             frozenset(self.flags),
             self.argument,
             against,
@@ -78,19 +80,17 @@ class Memory:
         )
 
     def rival(self, composer: Composer) -> Filters | None:
-        return _read(composer, self.filters_before) if self.filters_before else None
+        return filters_in(composer, self.filters_before) if self.filters_before else None
 
 
-def _read(composer: Composer, spelled: str) -> Filters:
+def filters_in(composer: Composer, spelled: str) -> Filters:
     return parse(spelled, composer.people, Grammar(FILTERS)).filters
 
 
 def _are_rivals(one: Filters, other: Filters) -> bool:
-    if one.person and other.person:
-        return one.person.ref != other.person.ref
-    return all((one.party, other.party, one.party != other.party)) or all(
-        (one.state, other.state, one.state != other.state)
-    )
+    """Whether two questions differ in some filter that both have, as "PT 2022" and "PL 2022" do."""
+    ours, theirs = (vars(side) | {"person": side.person and side.person.ref} for side in (one, other))
+    return any(ours[field] and theirs[field] and ours[field] != theirs[field] for field in ours)
 
 
 def recall(composer: Composer) -> Memory:
@@ -122,7 +122,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
     against: Filters | None = getattr(question, "against", None)
     named = [side.person.ref for side in (filters, against) if side and side.person]
     memory = replace(memory, people=list(dict.fromkeys([*named, *memory.people]))[:MOST_PEOPLE])
-    memory = replace(memory, topic=getattr(question, "name", "") if command == "about" else "")
+    memory = replace(memory, topic=getattr(question, "name", "") if command == "about" else command)
     if named or command not in _ASIDES:
         memory = replace(memory, has_moved_on=False)
     elif text == "executive":  # A mayor or a minister.
@@ -132,11 +132,17 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         return memory
     subject: Subject | None = getattr(question, "subject", None)
     argument = spell_subject(subject) if subject else getattr(question, "case", getattr(question, "kind", ""))
-    argument = getattr(question, "day", "") or argument
+    argument = getattr(question, "day", "") or spell_exception(getattr(question, "but", None)) or argument
     is_fruitless = subject and subject.words and not subjects.roll_calls_on(composer, subject)
     meanings = [meaning for word in fold(text).split() for meaning in phrases().get(word, [])]
-    are_rivals = command == memory.command == "spending" and _are_rivals(
-        _read(composer, memory.filters), filters
+    flags = sorted({meaning.value for meaning in meanings if meaning.slot is Slot.FLAG})
+    is_of_a_sum = command in ("spending", "vendor") or (
+        command == "top" and bool(filters.person) and set(flags).isdisjoint(CONDUCT)
+    )
+    are_rivals = (
+        is_of_a_sum
+        and command == memory.command
+        and _are_rivals(filters_in(composer, memory.filters), filters)
     )
     return replace(
         memory,
@@ -144,7 +150,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         filters_before=memory.filters if are_rivals else "",
         filters=spell(filters),
         against=spell(against) if against else "",
-        flags=sorted({meaning.value for meaning in meanings if meaning.slot is Slot.FLAG}),
+        flags=flags,
         argument="" if is_fruitless else argument,
         amounts=spell_amounts(getattr(question, "amounts", Amounts())),
         home_state=filters.state if command == "start" and filters.state else memory.home_state,
@@ -178,7 +184,11 @@ def with_buttons(composer: Composer, memory: Memory, reply: Reply, *, is_a_choic
         for button in row
         if button.command and is_in_our_words(composer, button.command.partition(" ")[2], button.label)
     ]
-    options = [button for button in buttons if is_a_choice or fold(button.label).isdigit()]
+    options = [button for button in buttons if is_a_choice or _NUMBERED.fullmatch(button.label)]
+    is_not_understood = is_a_choice and buttons == [composer.browse_button(), composer.button("help")]
+    if (is_not_understood or not reply.keyboard) and not memory.is_a_choice:  # The last list still stands.
+        return replace(memory, on_yes="", on_undo="", language=composer.chat.language)
+    options = options or [button for button in buttons if button.command.startswith(composer.line("profile"))]
     agreeing = [button for button in buttons if fold(button.label).partition(" ")[0] in listed("yes")]
     offered = [button for button in options if button != composer.button("help")]
     if is_a_choice and len(offered) == 1 and not offered[0].command.endswith(" where"):

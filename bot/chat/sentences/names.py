@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from bot.answers.records import Records
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
-from bot.chat.sentences.sentence import Name, Sentence
-from bot.chat.sentences.spelling import Speller, looks_like_a_verb
+from bot.chat.sentences.sentence import Mark, Name, Sentence
+from bot.chat.sentences.spelling import Speller, is_roughly, looks_like_a_verb
 from store.people.legislators import Legislator
 from store.text import fold
 
@@ -114,14 +114,72 @@ class NameFinder:
 
     def mark_short_names(self) -> None:
         """Mark the names among the words that are left when all else has been understood."""
+        self._pass_over_descriptions()
         for run in self.sentence.unknown():
-            if not (self._ends_a_longer_name(run) or self._mark_civil_name(run)):
+            if not (
+                self._ends_a_longer_name(run) or self._mark_civil_name(run) or self._mark_misspelled(run)
+            ):
                 for place in run:
                     self._mark_word(place, run)
+        self._drop_everyday_rivals()
         for name in self.sentence.names:
             before = name.span.start - 1
             if before not in self.sentence.taken and self.sentence.at(before) in listed("rank"):
                 self.sentence.mark(range(before, name.span.start), Tag(Kind.FILLER))
+
+    def _pass_over_descriptions(self) -> None:
+        """As "ator" and "pastor" are beside a name, whoever else bears them as one."""
+        sentence = self.sentence
+        describing = listed("describes_someone") | listed("rank")
+        for place, word in enumerate(sentence.texts):
+            if word not in describing or place in sentence.taken:
+                continue
+            is_after_a_name = self._is_of_a_name(place - 1)
+            if is_after_a_name or (
+                word in listed("describes_someone")
+                and any(map(self._is_of_a_name, range(len(sentence.words))))
+            ):
+                sentence.mark_instead(range(place, place + 1), Tag(Kind.FILLER))
+
+    def _drop_everyday_rivals(self) -> None:
+        """In "aquele da defesa do consumidor, o Fulano", only one person is named."""
+        sentence = self.sentence
+        everyday = [
+            name for name in sentence.names if " ".join(sentence.phrase(name.span)) in listed("common")
+        ]
+        if (
+            len(everyday) == len(sentence.names)
+            or sentence.has("compare", "or")
+            or not {"e", "and"}.isdisjoint(sentence.texts)
+        ):
+            return
+        for name in everyday:
+            if (
+                sentence.at(name.span.start - 1) in listed("particle")
+                and name.span.start - 2 not in sentence.taken
+            ):
+                sentence.names.remove(name)
+                sentence.unmark(Mark(Tag(Kind.NAME), name.span))
+
+    def _is_of_a_name(self, place: int) -> bool:
+        sentence, word = self.sentence, self.sentence.at(place)
+        is_free = place not in sentence.taken and word not in listed("describes_someone") | listed("rank")
+        return bool(sentence.marked_at(place, Kind.NAME)) or (is_free and word in self.index.having)
+
+    def _mark_misspelled(self, run: range) -> bool:
+        """Mark two words of which one is a name, and the other is roughly the rest of it. Returns whether."""
+        words = self.sentence.phrase(run)
+        if len(run) != 2 or (words[0] in self.index.having) == (words[1] in self.index.having):
+            return False
+        sure, rough = words if words[0] in self.index.having else reversed(words)
+        people = {
+            person
+            for person in self.index.having[sure]
+            if any(is_roughly(rough, part) for part in self.index.parts[person] if part != sure)
+        }
+        if people:
+            self.sentence.add_name(Name(run, likeliest_first(people), is_whole=True))
+        return bool(people)
 
     def _ends_a_longer_name(self, run: range) -> bool:
         """Pass over further surnames after a whole name. Returns whether the run was such."""
@@ -207,7 +265,9 @@ class NameFinder:
         sentence, surname = self.sentence, place + 2
         if sentence.at(place + 1) not in listed("particle") - {"e"} or surname >= len(sentence.words):
             return False
-        return surname not in sentence.taken and sentence.words[surname].is_capitalised
+        is_a_first_name = len(self.index.having.get(sentence.at(place), ())) > MOST_WITH_A_RARE_NAME
+        is_no_name = is_a_first_name and sentence.at(surname) not in listed("common")
+        return surname not in sentence.taken and (sentence.words[surname].is_capitalised or is_no_name)
 
     def _stands_apart(self, place: int, neighbour: int) -> bool:
         other = self.sentence.at(neighbour)
@@ -233,7 +293,12 @@ class NameFinder:
     def _is_called_for(self, place: int) -> bool:
         """Whether an everyday word stands where only a name would."""
         sentence = self.sentence
-        if self._follows_a_title(place) or sentence.phrase(range(place)) in (("e", "o"), ("e", "a")):
+        is_best_known = (sentence.at(place),) in replacements("best_known") and sentence.has("members")
+        if (
+            is_best_known
+            or self._follows_a_title(place)
+            or sentence.phrase(range(place)) in (("e", "o"), ("e", "a"))
+        ):
             return True
         is_the_payer = sentence.has_at(place - 2, "receives") and sentence.at(place - 1) in ("do", "da")
         if is_the_payer and sentence.has("who"):

@@ -70,11 +70,16 @@ def mark_periods(sentence: Sentence, this_month: int) -> None:
 def take_steps(sentence: Sentence, last: When | None, this_month: int) -> None:
     """Make "o ano seguinte" a period, counted from the sentence's own or else from the last question's."""
     for mark in sentence.marked(Kind.PERIOD) if isinstance(last, Period) else []:
-        if sentence.phrase(mark.span) == ("nesse", "ano") and last and len(sentence.periods) == 1:
+        is_of_that_time = sentence.phrase(mark.span) in (("nesse", "ano"), ("nesse", "mes"), ("desse", "mes"))
+        if is_of_that_time and last and len(sentence.periods) == 1:
             sentence.period_at[mark.span.start] = last  # "In that year", where one was just spoken of.
+    _take_the_same_months(sentence, last)
     for mark in sentence.marked(Kind.STEP):
         months = int(mark.tag.value)
         origin = next(iter(sentence.periods), last)
+        if isinstance(last, Period) and origin == Period(last.first + months, last.last + months):
+            sentence.mark_instead(mark.span, Tag(Kind.FILLER))  # "Seis anos antes, em 2016" says it twice.
+            continue
         if origin is None and months < 0:
             is_by_year = months == -MONTHS_IN_YEAR
             origin = Period.of_year(year_of(this_month)) if is_by_year else Period(this_month, this_month)
@@ -83,6 +88,17 @@ def take_steps(sentence: Sentence, last: When | None, this_month: int) -> None:
             sentence.add_period(mark.span, Period(origin.first + months, origin.last + months))
         else:
             sentence.mark_instead(mark.span, Tag(Kind.UNUSABLE, "times"))
+
+
+def _take_the_same_months(sentence: Sentence, last: When | None) -> None:
+    """ "O mesmo período de 2020" is the months of the period before it, in that year."""
+    for start, year in sorted(sentence.period_at.items()):
+        is_the_same = " ".join(sentence.texts[max(0, start - 3) : start]) in listed("the_same_time_of")
+        before = [when for place, when in sorted(sentence.period_at.items()) if place < start]
+        model = before[-1] if before else last
+        if is_the_same and isinstance(year, Period) and isinstance(model, Period):
+            months = MONTHS_IN_YEAR * (year_of(year.first) - year_of(model.first))
+            sentence.period_at[start] = Period(model.first + months, model.last + months)
 
 
 def all_time(this_month: int) -> Period:
@@ -155,6 +171,10 @@ def _between(sentence: Sentence, one: Stretch, other: Stretch) -> set[str]:
     return set(sentence.phrase(range(one.span.stop, other.span.start)))
 
 
+def _in_year(stretch: Stretch, year: int) -> Stretch:
+    return replace(stretch, start=replace(stretch.start, year=year), end=replace(stretch.end, year=year))
+
+
 def _with_years(sentence: Sentence, stretches: list[Stretch]) -> list[Stretch]:
     """A year completes the months before it: "março de 2022", "janeiro e março de 2022"."""
     kept: list[Stretch] = []
@@ -162,9 +182,8 @@ def _with_years(sentence: Sentence, stretches: list[Stretch]) -> list[Stretch]:
         is_a_year = stretch.start == stretch.end and not stretch.start.month
         lacks_year = bool(kept) and not kept[-1].start.year
         if is_a_year and lacks_year and _between(sentence, kept[-1], stretch) <= {"de", "do", "of", "em"}:
-            year, last = stretch.start.year, kept.pop()
-            span = range(last.span.start, stretch.span.stop)
-            kept.append(Stretch(span, replace(last.start, year=year), replace(last.end, year=year)))
+            last = _in_year(kept.pop(), stretch.start.year)
+            kept.append(replace(last, span=range(last.span.start, stretch.span.stop)))
         else:
             kept.append(stretch)
     return kept
@@ -180,13 +199,11 @@ def _as_ranges(sentence: Sentence, stretches: list[Stretch]) -> list[Stretch]:
             is_between = sentence.at(last.span.start - 1) in ("entre", "between") and link <= {"e", "and"}
             is_linked = is_between or bool(link and link <= listed("until"))
             is_dashed = not link and bool(last.start.month) and not last.start.year
+            is_dashed &= sentence.are_in_one_clause(last.span.start, stretch.span.start)
             if (is_linked and not is_contrast) or is_dashed:
                 kept[-1] = Stretch(range(last.span.start, stretch.span.stop), last.start, stretch.end)
                 continue
-            if year := (0 if last.start.year else stretch.start.year):
-                kept[-1] = replace(
-                    last, start=replace(last.start, year=year), end=replace(last.end, year=year)
-                )
+            kept = [one if one.start.year else _in_year(one, stretch.start.year) for one in kept]
         kept.append(stretch)
     return kept
 

@@ -3,10 +3,13 @@
 from dataclasses import dataclass, field, replace
 
 from bot.chat.composer import Composer
+from bot.chat.reply import Interruption
 from bot.chat.request import MOST_CHOICES, company_label
 from bot.chat.sentences.answered import OF_RECORDS, question_of
-from bot.chat.sentences.context import Context
+from bot.chat.sentences.context import Context, Unsure
 from bot.chat.sentences.doubts import ask_if_unsure, offer, unused_words
+from bot.chat.sentences.halves import Halves, after, completed, halves_of
+from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
 from bot.chat.sentences.memory import Memory, NameInDoubt
 from bot.chat.sentences.names import one_each
@@ -26,19 +29,47 @@ _OF_GROUPS = ("spending", "top", "compare", "alerts", "votes", "rollcall")  # Co
 class Line:
     command: str
     text: str
-    unused: list[str]
-    other_texts: list[str] = field(default_factory=list)  # The same command about others.
-    notes: list[str] = field(default_factory=list)  # Wording keys of what the answer cannot tell.
+    unused: list[str] = field(default_factory=list)
+    others: list["Line"] = field(default_factory=list)  # Answered before it, in the same reply.
+    is_brief: bool = False  # Among `others`, its first paragraph answers it.
+    notes: list[str] = field(default_factory=list)  # What was assumed, or what the answer cannot tell.
     spoken_of: Legislator | None = None  # Whom a written answer was asked about.
 
 
 def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
-    context = Context(composer, sentence, memory)
+    halves = halves_of(sentence)  # Before the rules change its marks.
+    both = _of_two_questions(composer, halves, memory) if halves else None
+    if both and halves and halves.are_both_asked and both.command != both.others[0].command:
+        return both
+    try:
+        context = Context(composer, sentence, memory)
+        return _line(context, _checked_reading(context))
+    except Unsure:
+        if both:
+            return both
+        raise
+
+
+def _of_two_questions(composer: Composer, halves: Halves, memory: Memory) -> Line | None:
+    try:
+        opening = Context(composer, hear(composer, halves.first), memory)
+        first = _checked_reading(opening)
+        closing = Context(composer, hear(composer, halves.second), after(first, memory))
+        second = _checked_reading(closing)
+    except Interruption:
+        return None
+    earlier, later = _line(opening, completed(first, second)), _line(closing, second)
+    if earlier.unused or later.unused or earlier.others or later.others:
+        return None
+    return replace(later, others=[earlier]) if earlier != later else None
+
+
+def _checked_reading(context: Context) -> Reading:
     reading = next(filter(None, (rule(context) for rule in RULES)), None)
-    if not reading:
+    if not reading and not (context.has("own_place") and context.goes_on):
         raise not_understood(context)
-    if _lacks_a_home(context, reading):
-        return Line("start", "where", [])
+    if not reading or _lacks_a_home(context, reading):
+        return Reading("start", argument="where")
     if is_a_remark(context, reading):
         raise offer(context, reading, "heard.perhaps", [])
     _ask_if_moved_on(context, reading)
@@ -47,13 +78,18 @@ def read(composer: Composer, sentence: Sentence, memory: Memory) -> Line:
     reading = for_each(context, reading)
     unused = unused_words(context, reading)
     ask_if_unsure(context, reading, unused)
+    context.passed_over = [*unused, *context.passed_over]
+    return reading
+
+
+def _line(context: Context, reading: Reading) -> Line:
     return Line(
         reading.command,
         reading.text,
-        [*unused, *context.passed_over],
-        [other.text for other in reading.others],
-        _notes(context, reading),
-        _spoken_of(context, reading),
+        context.passed_over,
+        [Line(other.command, other.text, is_brief=not other.is_a_list) for other in reading.others],
+        notes=_notes(context, reading),
+        spoken_of=_spoken_of(context, reading),
     )
 
 
@@ -68,10 +104,18 @@ def _spoken_of(context: Context, reading: Reading) -> Legislator | None:
 
 
 def _notes(context: Context, reading: Reading) -> list[str]:
+    composer, say = context.composer, context.composer.say
     asks_for_a_reason = (
         context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts"
     )
-    return [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
+    keys = [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
+    texts = " ".join(one.text for one in (reading, *reading.others)).split()
+    guesses = [
+        say("heard.likeliest", text=context.sentence.typed(span), who=composer.who(person))
+        for span, person in context.guessed.items()
+        if person.ref in texts
+    ]
+    return [*guesses, *map(say, keys)]
 
 
 def completion_in(sentence: Sentence) -> str:
@@ -80,6 +124,7 @@ def completion_in(sentence: Sentence) -> str:
         sentence.question_cues
         or sentence.marked(Kind.TOPIC)
         or sentence.has("asks", "no", "thanks", "agrees")
+        or (sentence.at(0) in ("e", "and") and not sentence.names)
     )
     if is_no_answer and not sentence.marked(Kind.COMPANY, Kind.CASE, Kind.CNPJ):
         return ""
@@ -137,7 +182,9 @@ def _ask_which_person(context: Context, reading: Reading) -> None:
         for person in people[:MOST_CHOICES]
     ]
     key = "common.which_of_many" if len(people) > MOST_CHOICES else "common.which"
-    key = "common.only_legislators" if context.may_be_an_outsider(name) else key
+    key = (
+        "common.only_legislators" if context.may_be_an_outsider(name) and not context.has("members") else key
+    )
     stop = context.stop(key, *buttons, count=len(people), text=sentence.typed(name.span))
     raise NameInDoubt(stop.reply, reading)
 

@@ -27,12 +27,24 @@ class Reading:
         return " ".join(filter(None, parts))
 
     @property
+    def sides(self) -> list[Filters]:
+        """The filters of all that it asks."""
+        return [side for one in (self, *self.others) for side in (one.filters, one.against) if side]
+
+    @property
     def is_of_conduct(self) -> bool:
         return self.command == "top" and not self.flags.isdisjoint(CONDUCT)
 
     @property
     def is_of_votes(self) -> bool:
         return self.command in ("votes", "rollcall", "ideology") or self.is_of_conduct
+
+    @property
+    def is_a_list(self) -> bool:
+        """Whether its answer lies beyond its first paragraph."""
+        return self.command == "alerts" or (
+            self.command == "top" and not (self.filters.person and self.is_of_conduct)
+        )
 
     @classmethod
     def of_line(cls, line: str) -> "Reading":

@@ -31,6 +31,9 @@ def _asks_for_its_members(context: Context) -> bool:
     """By a question about them, by saying where one lives, or by the place and little else."""
     has, sentence = context.has, context.sentence
     is_a_request = has(*_ASKING, "mine", "help") or "?" in sentence.text or "quem" in sentence.texts
+    is_a_request |= sentence.at(0) in listed("shows") or " ".join(sentence.texts[:2]) in listed(
+        "is_there_any"
+    )
     is_a_home = any(
         sentence.at(mark.span[-1]) not in listed("kind_of_place") for mark in sentence.cues("lives")
     )
@@ -38,7 +41,7 @@ def _asks_for_its_members(context: Context) -> bool:
         return True
     marks = [
         *sentence.marked(*PLACES),
-        *(sentence.marked(Kind.NUMBER) if has("members", "who") else []),
+        *(sentence.marked(Kind.NUMBER) if has("members", "who", "which_are") else []),
         *sentence.cues(*_BESIDE_A_PLACE),
     ]
     explained = {place for mark in marks for place in mark.span}

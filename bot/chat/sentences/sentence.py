@@ -14,7 +14,7 @@ _JOINTS = {
     *("between", "negation", "without", "only", "yes", "no", "agrees", "thanks", "members", "everything"),
     *("who", "most", "least", "reverse", "total", "monthly", "real_terms", "own_place", "best", "nation"),
     *("worst", "which_are", "something", "dismisses", "also", "ever", "why"),
-    *("among_them", "next_page"),
+    *("among_them", "next_page", "any_kind", "mean", "that_company"),
 }
 
 
@@ -25,6 +25,7 @@ class Word:
     # By the writer's choice: not at the start, nor in a message all in capitals.
     is_capitalised: bool = False
     clause: int = 0  # How many commas, full stops and the like come before it.
+    offset: int = 0  # In the text, once that is `cleaned`.
 
 
 @dataclass(frozen=True)

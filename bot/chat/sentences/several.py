@@ -8,12 +8,14 @@ from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import OF_TARGETS, Reading
 
 MOST_IN_ONE_REPLY = 4
+MOST_LISTS = 2
 MOST_BUTTONS = 8
+_OF_ONE_SUBJECT = ("spending", "top", "receipts", "export", "alerts")  # Commands.
 
 
 def for_each(context: Context, reading: Reading) -> Reading:
     """Short answers share one reply. For longer ones, each gets a button."""
-    labelled = _one_for_each(context, reading)
+    labelled = {} if reading.others else _one_for_each(context, reading)
     if len(labelled) < 2:
         return reading
     readings = list(labelled.values())
@@ -23,7 +25,8 @@ def for_each(context: Context, reading: Reading) -> Reading:
         if reading.command in OF_TARGETS
         else reading.is_of_conduct and len(houses) <= 1 and len({one.filters.house for one in readings}) == 1
     )
-    is_short |= reading.command == "rollcall" and len(houses) == 1 and len(readings) == 2
+    is_short |= reading.command == "rollcall" and len(houses) == 1
+    is_short |= reading.command == "spending" or (reading.is_a_list and len(readings) <= MOST_LISTS)
     if is_short and len(readings) <= MOST_IN_ONE_REPLY:
         return replace(readings[-1], others=tuple(readings[:-1]))
     buttons = [context.button(one, label) for label, one in labelled.items()]
@@ -52,20 +55,33 @@ def _one_for_each(context: Context, reading: Reading) -> dict[str, Reading]:
         if not (context.parties and context.states):  # "O PT de SP" is one thing.
             sides += [Filters(party=party) for party in context.parties]
             sides += [Filters(state=state) for state in context.states]
+    elif reading.command in _OF_ONE_SUBJECT:
+        sides = _sides(context, reading)
     elif filters.person:
         sides = [replace(filters, person=person) for person in context.people]
-    elif reading.is_of_conduct:
-        sides = [replace(filters, house=house) for house in context.houses]
-    periods = context.sentence.periods
-    if reading.is_of_conduct and len(sides) == 1 and filters.person and len(periods) > 1:
-        context.unused = []
-        sides = [replace(filters, when=when) for when in periods]
     if len(sides) > 1:
         return {composer.dated_subject(side): replace(reading, filters=side) for side in sides}
     bills = context.sentence.marked(Kind.BILL)
     if reading.command not in ("rollcall", *OF_TARGETS) or not _are_several_bills(context):
         return {}
     return {context.sentence.typed(bill.span): replace(reading, argument=bill.tag.value) for bill in bills}
+
+
+def _sides(context: Context, reading: Reading) -> list[Filters]:
+    """The reading's filters with each of those named, if only one kind of thing is named several times."""
+    filters, sentence = reading.filters, context.sentence
+    named = {
+        field: values for field, values in context.named.items() if len(values) > 1 and vars(filters)[field]
+    }
+    if filters.when not in sentence.periods and not (reading.is_of_conduct and filters.person):
+        named.pop("when", None)  # They follow one another, and are one period.
+    if len(named) != 1:
+        return []
+    [(field, values)] = named.items()
+    if field == "when":
+        periods = [sentence.typed(mark.span) for mark in sentence.marked(Kind.PERIOD)]
+        context.unused = [words for words in context.unused if words not in periods]
+    return [replace(filters, **{field: value}) for value in values]
 
 
 def _are_several_bills(context: Context) -> bool:

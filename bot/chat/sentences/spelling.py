@@ -21,9 +21,11 @@ SHORTEST_STEM = 3
 SHORTEST_WITH_A_SLIP = 5
 SHORTEST_PLAIN_SLIP = 7
 SHORTEST_WITH_TWO_SLIPS = 9
+LEAST_LIKENESS = 0.65
 _TOO_GRAVE_TO_GUESS = ("insult", "epithet", "accusation", "erase", "stop", "alters", "changes")
 # An address, a legislator's id or a number with its punctuation is one word.
-_TOKEN = re.compile(r"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|\+")
+_TOKEN = re.compile(r"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|\+|(?<=\d)%")
+_SIGNS = {"+": "mais", "%": "porcento"}
 _PAUSE = re.compile(r"[,;:!?()\n…—]|\s-\s|\.")
 _LAUGH = re.compile(r"k{2,}\w?|(?:rs)+|(?:[hk]+[aeiu]+){2,}[hk]*")
 _LETTERS_IN_A_LAUGH = 3
@@ -63,9 +65,13 @@ def is_too_long(text: str) -> bool:
     return len(text) > MOST_CHARACTERS or len(_TOKEN.findall(text)) > MOST_WORDS
 
 
-def words_in(text: str) -> list[Word]:
+def cleaned(text: str) -> str:
     text = unicodedata.normalize("NFKC", text[:MOST_CHARACTERS])
-    text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    return "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+
+
+def words_in(text: str) -> list[Word]:
+    text = cleaned(text)
     words: list[Word] = []
     clause, last_end, is_all_capitals = 0, 0, text.isupper()
     for token in islice(_TOKEN.finditer(text), MOST_WORDS):
@@ -74,14 +80,14 @@ def words_in(text: str) -> list[Word]:
         typed, last_end = token[0], token.end()
         is_capitalised = typed[0].isupper() and not is_all_capitals and (bool(words) or typed.isupper())
         first, *others = _written_out(typed).split() or [""]
-        words.append(Word(first, typed, is_capitalised, clause))
+        words.append(Word(first, typed, is_capitalised, clause, token.start()))
         words += [Word(other, "", clause=clause) for other in others]
     return words
 
 
 def _written_out(typed: str) -> str:
-    if typed == "+":
-        return "mais"
+    if typed in _SIGNS:
+        return _SIGNS[typed]
     if not typed.isalnum():
         return typed.lower()
     word = fold(typed) or typed.lower()
@@ -155,6 +161,12 @@ def is_plain_slip(word: str, known: str) -> bool:
     """Hardly a word of its own: it is read alike, has letters swapped, or is long and nearly right."""
     is_long = len(word) >= SHORTEST_PLAIN_SLIP and OSA.distance(word, known) == 1
     return is_long or sorted(word) == sorted(known) or sound_of(word) == sound_of(known)
+
+
+def is_roughly(word: str, name: str) -> bool:
+    """As a name that was only heard is spelled. It is too loose for a word that stands alone."""
+    is_long = len(word) >= SHORTEST_PLAIN_SLIP - 1
+    return is_long and OSA.normalized_similarity(sound_of(word), sound_of(name)) >= LEAST_LIKENESS
 
 
 def _is_a_safe_guess(known: str) -> bool:

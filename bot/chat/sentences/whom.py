@@ -6,17 +6,19 @@ from bot.answers.directory import party_word
 from bot.answers.filters import period_of
 from bot.chat.composer import Composer
 from bot.chat.parsing.vocabulary import grammar_words
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, listed, replacements
 from bot.chat.sentences.memory import Memory
 from bot.chat.sentences.names import one_each
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Mark, Name, Sentence
+from store.expenses import spending
 from store.facts import HOUSES, towns
 from store.facts.states import is_within
 from store.people import legislators
 from store.people.legislators import Legislator
 from store.text import fold
 
+MOST_LOOKED_UP = 6  # Namesakes. Each costs a query.
 PLACES = (Kind.HOUSE, Kind.USUAL_HOUSE, Kind.LEVEL, Kind.PARTY, Kind.STATE, Kind.TOWN)
 
 
@@ -26,6 +28,7 @@ class Whom:
         self.has = sentence.has
         self.last = memory.question(composer)
         self.places_of_names: set[Mark] = set()  # As in "Fulana do PT": they only tell namesakes apart.
+        self.guessed: dict[range, Legislator] = {}  # The likeliest of namesakes, which the answer says.
         self._small_words = {place for mark in sentence.marked(Kind.FILLER, *PLACES) for place in mark.span}
         self.candidates = {name.span: self._narrowed(name) for name in sentence.names}
 
@@ -48,7 +51,34 @@ class Whom:
         if sitting and (is_of_votes or sitting == is_their_whole_name):
             people = sitting
         recent = [person for person in people if person.ref in self.memory.people]
-        return recent if len(recent) == 1 and not self.may_be_an_outsider(name) else one_each(people)
+        if self.may_be_an_outsider(name):
+            return one_each(people)
+        if len(recent) == 1:
+            return recent
+        people = people if is_of_votes else self._with_claims(people)
+        return self._likeliest(name, one_each(people))
+
+    def _with_claims(self, people: list[Legislator]) -> list[Legislator]:
+        """Those who claimed expenses in the periods named; all of them if none did, or none is named."""
+        periods = [period_of(when, self.composer.this_month) for when in self.sentence.periods]
+        if not (periods and 1 < len(people) <= MOST_LOOKED_UP):
+            return people
+        months = {person: spending.months_with_claims(self.composer.db, person.id) for person in people}
+        return [
+            person
+            for person in people
+            if any(period.first <= month <= period.last for month in months[person] for period in periods)
+        ] or people
+
+    def _likeliest(self, name: Name, people: list[Legislator]) -> list[Legislator]:
+        """The one whom the news calls so, or whose whole name it is; or else all of them."""
+        typed = self.sentence.phrase(name.span)
+        names = (replacements("best_known").get(typed), " ".join(typed))
+        likeliest = [person for person in people if fold(person.name) in names]
+        if len(likeliest) != 1 or len(people) == 1:
+            return people
+        self.guessed[name.span] = likeliest[0]
+        return likeliest
 
     def _had_left(self, person: Legislator) -> bool:
         """Before any of the periods that are named began."""
@@ -135,6 +165,8 @@ class Whom:
     def _first_listed(self) -> list[Legislator]:
         """After "quem mais gastou?", "ele" is whoever heads the list."""
         is_a_list = self.last and self.last.command == "top" and not self.last.filters.person
+        if self.last and any(person.party == self.last.filters.party for person in self.remembered[:1]):
+            return []  # The list came of "e o partido dele?".
         return self.people_in(self.memory.options[0])[:1] if is_a_list and self.memory.options else []
 
     @property

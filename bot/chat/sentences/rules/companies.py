@@ -75,7 +75,7 @@ def _with_neighbours(sentence: Sentence, run: range) -> range:
     start, stop = run.start, run.stop
     while start - 1 in parts:
         start -= 1
-    while stop in parts or (sentence.at(stop) in ("de", "do", "da") and stop + 1 in unknown):
+    while stop in parts or (sentence.at(stop) in listed("particle") and stop + 1 in unknown):
         stop += 1
     return range(start, stop)
 
@@ -159,6 +159,8 @@ def _stands_as_a_payee(context: Context, name: Name) -> bool:
     if sentence.at(start - 2) in listed("clients"):
         return True
     if context.has("links", "cases", "odd") and sentence.at(start - 1) not in listed("his_article"):
+        return True
+    if sentence.has_at(start - 2, "receipts", "pays") and sentence.at(start - 1) in ("da", "a"):
         return True
     if before & (listed("title") | listed("particle") - {"e"}) or context.has("compare"):
         return False

@@ -4,13 +4,17 @@ from dataclasses import replace
 from itertools import pairwise
 
 from bot.answers.filters import Filters
+from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.parsing.vocabulary import mentions
+from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.leftovers import refuse_doubtful
 from bot.chat.sentences.rules.rankings import within_the_last
 from store.text import fold
+
+_OF_DEPARTURES = ("absence", "dissent")  # Measures whose roll calls can be listed.
 
 
 def follows_a_party(context: Context) -> bool:
@@ -33,13 +37,16 @@ def follows_a_party(context: Context) -> bool:
 
 
 def _asks_with_whom(context: Context) -> bool:
-    return bool(context.people) and ("com", "quem") in pairwise(context.sentence.texts)
+    return bool(context.voters().person) and ("com", "quem") in pairwise(context.sentence.texts)
 
 
 def _measure(context: Context) -> str:
     has = context.has
     if measure := next(filter(has, CONDUCT), ""):
         return measure
+    last = context.last
+    if last and last.is_of_conduct and context.sentence.marked(Kind.LEAST_PERCENT, Kind.MOST_PERCENT):
+        return min(last.flags.intersection(CONDUCT))
     if follows_a_party(context):
         return "dissent" if has("against") else "loyalty"
     if (
@@ -75,6 +82,15 @@ def _asks_for_the_latest(context: Context) -> bool:
     )
 
 
+def _asks_which_votes(context: Context) -> bool:
+    """As "em quais votações?" and "quando faltou?" do. A share of the roll calls does not tell."""
+    return (
+        context.has("which_votes", "day")
+        or _asks_for_the_latest(context)
+        or context.sentence.at(0) in ("quando", "when")
+    )
+
+
 def _not_asked(context: Context, measure: str) -> set[str]:
     """In "quem trai mais o partido", the party is each one's own."""
     words = context.sentence.phrase(range(len(context.sentence.words)))
@@ -92,18 +108,28 @@ def conduct(context: Context) -> Reading | None:
     if (
         not measure
         or _is_of_one_roll_call(context)
-        or _asks_for_the_latest(context)
+        or (_asks_for_the_latest(context) and measure not in _OF_DEPARTURES)
         or (has("spending") and has("how_much"))
     ):
         return None
-    is_ranking = has("who", "most", "least", "ranking", "best", "worst") and not context.people
+    is_ranking = has("who", "most", "least", "ranking", "best", "worst", "how_many") and not context.people
+    is_ranking &= not has("how_many") or has("members")
     filters = context.voters(is_of_everyone=is_ranking)
     if is_ranking and context.last and context.last.command == "start":
         filters = within_the_last(context, filters)
+    if context.last and context.last.is_of_conduct and not has(*CONDUCT, "voting"):
+        filters, is_ranking = context.last.filters if context.is_bare else filters, True
+    if context.last and context.last.is_of_conduct and context.goes_on:
+        filters = replace(filters, when=filters.when or context.last.filters.when)
     # Alone, only the words that the command takes ask for a list of names: "presença", but not "presente".
     is_terse = mentions(context.sentence.text, frozenset(CONDUCT)) and not context.unknown
     if not (
-        is_ranking or is_terse or filters.names_people or context.groupings or has("he", "she", "members")
+        is_ranking
+        or is_terse
+        or filters.names_people
+        or context.groupings
+        or context.goes_on
+        or has("he", "she", "members")
     ):
         return None
     refuse_doubtful(context)
@@ -117,7 +143,14 @@ def conduct(context: Context) -> Reading | None:
     for grouping, named in (("parties", context.parties), ("states", context.states)):
         if len(named) > 1 and not filters.person:
             flags, filters, context.unused = {measure, grouping}, replace(filters, party="", state=""), []
-    reading = Reading("top", filters, frozenset(flags))
+    percentages = amounts_in(context.sentence, (Kind.LEAST_PERCENT, Kind.MOST_PERCENT))
+    if percentages.least_cents is None and percentages.most_cents is not None:
+        flags.add("least")
+    reading = Reading(
+        "top", filters, frozenset(flags), amounts="" if filters.person else spell_amounts(percentages)
+    )
+    if filters.person and measure in _OF_DEPARTURES and _asks_which_votes(context):
+        reading = Reading("votes", filters, frozenset({measure}))
     if has("he", "she") and not filters.person:
         raise context.ask_who(reading)
     return reading

@@ -10,11 +10,13 @@ from bot.chat.parsing.dates import Moment, when_of
 from bot.chat.parsing.vocabulary import Slot
 from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
+from bot.chat.sentences.doubts import LONGEST_LIST
 from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
-from bot.chat.sentences.reading import Reading
+from bot.chat.sentences.reading import OF_TARGETS, Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
+from bot.chat.sentences.rules.rankings import take_exception
 from bot.chat.sentences.rules.records import order_of_cases
 from bot.chat.sentences.rules.topics import quota
 from bot.chat.sentences.whom import PLACES
@@ -25,9 +27,13 @@ from store.text import fold
 
 _SAID_WITH_A_YES = {"erase", "my_data", "stop", "halt", "enough", "unfollow", "pause"}
 _TAKE_NO_PERIOD = ("profile", "start", "follow", "unfollow", "similar")
-_SPLITS_OF_A_VOTE = frozenset({"ayes", "noes", "names", "sides", "parties", "states"})
+_SPLITS_OF_A_VOTE = frozenset(
+    {"ayes", "noes", "abstention", "absence", "names", "sides", "parties", "states"}
+)
 _OF_ANYONE = ("quota", "salary", "amendments", "staff", "courts", "elections", "personal")  # Topics.
 _OF_ONES_MONEY = frozenset({"categories", "vendors", "months", "years"})
+_OF_PEOPLE = frozenset({"person", "house", "party", "state"})  # Fields of `Filters`.
+_OF_A_CHANGE = {"alters", "how_many"}  # Cues that begin no question of their own.
 
 
 def pressed_button(context: Context) -> Reading | None:
@@ -108,10 +114,15 @@ def reordered(context: Context) -> Reading | None:
     last = context.last
     if not last or context.unknown or not context.is_bare:
         return None
-    cues = context.sentence.question_cues
-    if last.command == "top" and cues and cues <= {"ranking", "recent"} and not context.groupings:
+    cues, count = context.sentence.question_cues, int(context.sentence.first(Kind.NUMBER) or 0)
+    if (
+        last.command == "top"
+        and (cues or count)
+        and cues <= {"ranking", "recent", "reverse"}
+        and not context.groupings
+    ):
         is_the_end = context.has("least") or not listed("last").isdisjoint(context.sentence.texts)
-        is_cut = context.has("only") or context.sentence.marked(Kind.NUMBER)
+        is_cut = context.has("only") or 0 < count <= LONGEST_LIST
         if is_the_end or is_cut:
             context.sentence.mark_instead(range(len(context.sentence.words)), Tag(Kind.FILLER))
             return replace(last, flags=last.flags ^ {"least"}) if is_the_end else last
@@ -140,8 +151,18 @@ def of_the_same_pair(context: Context) -> Reading | None:
 def follow_up(context: Context) -> Reading | None:
     """The last question again, with what this message changes."""
     has, sentence, last = context.has, context.sentence, context.last
-    if not last or sentence.question_cues:
+    if not last or sentence.question_cues - _OF_A_CHANGE:
         return None
+    if has("why") and context.is_a_fragment and context.is_bare and not context.unknown:
+        raise context.stop("heard.no_reason")
+    if last.command in OF_TARGETS and has("only"):  # "Deixa só a Fulana" is about the others.
+        return Reading("following")
+    if (
+        context.is_bare
+        and not (context.unknown or context.groupings or sentence.bounds)
+        and _is_shown(context, last)
+    ):
+        return last
     if last.command == "top" and has("how_much") and has("total", "everything") and context.is_bare:
         return None if last.is_of_conduct or context.unknown else Reading("spending", last.filters)
     is_of_the_present = context.goes_on and not listed("present").isdisjoint(sentence.texts[1:])
@@ -153,7 +174,9 @@ def follow_up(context: Context) -> Reading | None:
     ):
         return replace(last, filters=replace(last.filters, when=None))
     is_of_all_years = has("ever") or (
-        has("total") and last.command == "spending" and not (last.filters.category or last.filters.cnpj)
+        has("total")
+        and last.command == "spending"
+        and not (last.filters.category or last.filters.cnpj or has("any_kind"))
     )
     if (
         is_of_all_years
@@ -169,17 +192,32 @@ def follow_up(context: Context) -> Reading | None:
         or context.own_filters.without
         or context.groupings
         or sentence.bounds
+        or has("any_kind")
+        or sentence.marked(Kind.BUT)
     )
     if has("who") and has("most", "least", "best", "worst") and last.filters.person and not sentence.names:
         last = _of_everyone(context, last)
     is_reordering = has("best", "worst", "least", "most", "total", "monthly", "real_terms")
-    names_someone = bool(sentence.names) or context.names_a_group
-    if not (context.goes_on or has("only") or ((is_narrowing or is_reordering) and not names_someone)):
+    names_someone = bool(sentence.names) or (context.names_a_group and not has("monthly"))
+    if not (
+        context.goes_on or has("only", "alters") or ((is_narrowing or is_reordering) and not names_someone)
+    ):
         return None
     if context.unknown:
         return _with_unknown_words(context, last)
     changed = _with_flags(context, _with_filters(context, last))
     return changed if changed != context.last or context.people or is_narrowing or names_someone else None
+
+
+def _is_shown(context: Context, last: Reading) -> bool:
+    """Whether it asks for a figure that the last answer holds: "quantas são?", "dá quanto por cabeça?"."""
+    has = context.has
+    if last.command == "spending":
+        return has("mean", "median") or (has("monthly") and has("how_much"))
+    if last.command == "compare":
+        return has("mean", "median", "monthly") and not {"mes", "month"} & set(context.sentence.texts)
+    is_a_total = has("total") and has("asks") and last.command in ("receipts", "vendor")
+    return is_a_total or (has("how_many") and last.command in ("receipts", "alerts", "start", "vendor"))
 
 
 def _of_everyone(context: Context, last: Reading) -> Reading:
@@ -236,26 +274,48 @@ def _with_filters(context: Context, last: Reading) -> Reading:
     own, filters = context.own_filters, _with_people(context, last)
     is_of_money = bool(own.category or own.without or context.cnpj)
     is_widened = context.has("everything") or (context.has("total") and last.command == "spending")
-    if is_of_money or is_widened:
+    if context.has("any_kind"):  # "Tira o filtro de combustível" names what it drops.
+        filters = replace(filters, category="", without=frozenset())
+        context.sentence.marks = [
+            mark for mark in context.sentence.marks if mark.tag.kind is not Kind.CATEGORY
+        ]
+    elif own.category in filters.without and context.sentence.at(
+        context.category_marks[0].span.start - 1
+    ) in listed("including"):
+        filters = replace(filters, without=filters.without - {own.category})
+        context.sentence.mark_instead(context.category_marks[0].span, Tag(Kind.FILLER))
+    elif is_of_money or is_widened:
         filters = replace(filters, category=own.category, cnpj=context.cnpj, without=own.without)
     filters = replace(filters, when=_in_the_same_year(own.when, filters.when) or filters.when)
     if (is_of_money and last.is_of_votes) or (last.command in _TAKE_NO_PERIOD and (is_of_money or own.when)):
         return Reading("spending", filters)
     if last.command == "top" and own.person and not (last.is_of_conduct or last.flags & _OF_ONES_MONEY):
         return Reading("spending", filters)
+    if "categories" in last.flags and own.category:
+        return Reading("spending", filters)
     if last.command in ("profile", "start"):
         return Reading("profile", Filters(filters.person)) if filters.person else Reading("start", filters)
-    if last.against and own.names_people:
-        return replace(last, against=replace(filters, when=last.against.when))
     if last.against:
-        when = own.when or last.against.when
-        against = replace(last.against, category=filters.category, cnpj=filters.cnpj, when=when)
-        return replace(last, filters=filters, against=against)
+        return _with_sides(last, last.against, filters)
     if last.command in ("receipts", "top") and context.sentence.bounds:
         last = replace(last, amounts=spell_amounts(amounts_in(context.sentence)))
+    if last.command == "top" and not last.is_of_conduct and (but := take_exception(context)):
+        last = replace(last, argument=but)
     if last.command == "receipts" and own.when:
         last = replace(last, argument="")  # Its day.
     return replace(last, filters=filters, flags=last.flags - _SPLITS_OF_A_VOTE if own.person else last.flags)
+
+
+def _with_sides(last: Reading, against: Filters, changed: Filters) -> Reading:
+    """What both sides share changes in both. What tells them apart changes in the second."""
+    one, other = vars(last.filters), vars(against)
+    changes = {field: value for field, value in vars(changed).items() if value != one[field]}
+    shared = {field: value for field, value in changes.items() if one[field] == other[field]}
+    is_another_subject = not _OF_PEOPLE.isdisjoint(changes.keys() - shared.keys())
+    if is_another_subject:
+        changes |= {field: vars(changed)[field] for field in _OF_PEOPLE}
+        shared = {field: value for field, value in shared.items() if field not in _OF_PEOPLE}
+    return replace(last, filters=replace(last.filters, **shared), against=replace(against, **changes))
 
 
 def _with_flags(context: Context, reading: Reading) -> Reading:
@@ -266,16 +326,16 @@ def _with_flags(context: Context, reading: Reading) -> Reading:
             command, flags = "top", flags | {"total"}
     if command == "spending" and has("monthly") and not {"mes", "month"}.isdisjoint(context.sentence.texts):
         return replace(reading, command="top", flags=frozenset({"total", "months"}))
-    if (
-        command == "spending"
-        and has("monthly")
-        and "por" in context.sentence.texts
-        and not reading.filters.person
-    ):
+    if command == "spending" and has("monthly") and has("members") and not reading.filters.person:
         return replace(reading, command="top", flags=frozenset())
     if command == "spending" and has("real_terms"):
         command, flags = "top", {"total", "years"}
-    if command == "top" and has("least", "most"):
+    if command == "top" and not reading.is_of_conduct and has("least", "most", "best", "worst"):
+        is_least = has("least", "best") and not (has("reverse") and "least" in flags)
+        flags = flags - {"most", "least"} | {"least" if is_least else "most"}
+        if flags.isdisjoint({"months", "years"}):
+            flags.discard("most")
+    elif command == "top" and has("least", "most"):
         is_least = has("least") and not (has("reverse") and "least" in flags)
         flags = flags - {"most", "least"} | ({"least"} if is_least else set())
     if reading.is_of_conduct and has("best", "worst"):

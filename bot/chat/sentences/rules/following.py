@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.chat.confirming import ask_before_unfollowing_all, only_digest_button
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind
+from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
@@ -66,6 +66,8 @@ def unfollowing(context: Context) -> Reading | None:
         return replace(target, command="unfollow")
     if context.unknown and has("follow", "unfollow") and not is_general:
         raise unknown_name(context, context.unknown[0])
+    if has("digest") and not has("everything", "messages", "cases"):
+        return context.about("no_digest")
     if has("pause"):
         raise context.stop("heard.no_pause", only_digest_button(composer), composer.button("following"))
     raise ask_before_unfollowing_all(composer)
@@ -78,11 +80,15 @@ def _wants_to_follow(context: Context) -> bool:
     ):
         return False
     names, wishes = context.sentence.names, context.sentence.cues("follow")
+    # In "a Fulana costuma seguir a legenda?", it is she who follows.
     is_said_of_them = (
         names
         and wishes
-        and names[0].span.stop == wishes[0].span.start
-        and (context.sentence.marked(Kind.PARTY) or has("who"))
+        and names[0].span.stop <= wishes[0].span.start
+        and context.sentence.are_in_one_clause(names[0].span.start, wishes[0].span.start)
+        and context.sentence.at(wishes[0].span.start) in listed("goes_with")
+        and context.sentence.are_in_one_clause(wishes[0].span.start, wishes[0].span.stop)
+        and not has("wants", "wish", "he", "she")
     )
     if is_said_of_them or (has("negation") and not context.has_subject):
         return False
@@ -98,7 +104,8 @@ def following(context: Context) -> Reading | None:
         return Reading("following") if is_theirs else None
     if not _wants_to_follow(context) or _only_wants_to_look(context):
         return None
-    if target := _target(context, takes_last=not has("digest", "mine")):
+    if target := _target(context, takes_last=not (has("mine") or (has("digest") and not has("messages")))):
+        context.notes += ["heard.others_stay"] if has("only") else []
         is_refused = has("negation") and not has("messages", "cases", "odd", "voting")
         return replace(target, command="unfollow") if is_refused else target
     if has("mine") and has("members"):
@@ -138,6 +145,8 @@ def _last_target(context: Context) -> Reading | None:
     last = context.last.filters if context.last else Filters()
     if last.person:
         return Reading("follow", Filters(last.person))
+    if context.has("he", "she"):
+        return None
     if subject := context.last_argument("rollcall"):
         return Reading("follow", argument=subject)
     filters = Filters(party=last.party, state=last.state, cnpj=last.cnpj)

@@ -86,7 +86,10 @@ def _asks_despite_it(context: Context) -> bool:
     has = context.has
     is_a_question = (has("how_much") and has("spending")) or (has("asks") and has("voting"))
     is_sure = bool(context.candidates) and all(len(people) == 1 for people in context.candidates.values())
-    return (is_a_question and is_sure) or has("unfollow") or (has("stop") and has("messages", "follow"))
+    is_leaving = (
+        has("unfollow") or (has("stop") and has("messages", "follow")) or (has("erase") and has("my_data"))
+    )
+    return (is_a_question and is_sure) or is_leaving
 
 
 def small_talk(context: Context) -> Reading | None:
@@ -102,4 +105,6 @@ def small_talk(context: Context) -> Reading | None:
     is_a_remark = has("agrees", "yes", "no", "negation") and not (
         context.unknown or has("asks") or context.has_subject
     )
+    if is_a_remark and context.memory.on_yes and has("no", "negation"):
+        return context.about("no_change")
     return context.about("agrees") if is_a_remark else None

@@ -11,6 +11,7 @@ from bot.chat.sentences.whom import PLACES
 from store.facts import towns
 from store.text import fold
 
+LONGEST_BARE_REQUEST = 3  # Words, as in "lista de deputados".
 _ABOUT_A_PERSON = ("profile", "spending", "votes", "alerts")  # Commands.
 _OF_RECORDS = (
     "spending",
@@ -65,6 +66,8 @@ def seats(context: Context) -> Reading | None:
         or "por" in sentence.texts
         or any(sentence.has_at(mark.span.stop, "members") for mark in sentence.cues("most", "least"))
     )
+    if has("monthly"):  # "Proporcionalmente ao tamanho da bancada".
+        return None
     if not (has("seats") or (groupings and has("members") and is_counted)) or sentence.marked(Kind.BILL):
         return None
     filters = replace(context.own_filters, when=None)
@@ -151,6 +154,7 @@ def _may_be_an_everyday_word(context: Context) -> bool:
         is_a_home
         or context.has("members", "who", "wish")
         or context.goes_on
+        or sentence.at(0) in listed("shows")
         or len({mark.span for mark in marks}) != 1
     ):
         return False
@@ -207,4 +211,7 @@ def place(context: Context) -> Reading | None:
     if context.unknown:
         refuse_doubtful(context)
         return None
-    return Reading("start", argument="where") if is_asked and not context.categories else None
+    is_a_request = has("lives", "asks", "who", "wish", "wants") or len(sentence.words) <= LONGEST_BARE_REQUEST
+    return (
+        Reading("start", argument="where") if is_asked and is_a_request and not context.categories else None
+    )

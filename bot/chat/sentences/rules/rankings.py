@@ -10,10 +10,11 @@ from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
+from store.facts import STATES
 from store.months import MONTHS_IN_YEAR, Period
 from store.text import fold
 
-_OF_PEOPLE = ("", "parties", "states", "houses")
+_OF_PEOPLE = ("", "parties", "states", "regions", "houses")
 
 
 def _amounts(context: Context) -> str:
@@ -30,6 +31,20 @@ def _amounts(context: Context) -> str:
     if not (is_counted and (is_of_money or "vendors" in context.groupings)):
         return ""
     return spell_amounts(Amounts(most_cents=0) if context.has("negation") else ANY_SPENDING)
+
+
+def is_by_count(context: Context) -> bool:
+    """As "quem tem mais notas" and "a empresa que atende mais deputados" are."""
+    sentence = context.sentence
+    counted = listed("offices") if "vendors" in context.groupings else listed("records")
+    for mark in sentence.cues("most", "least"):
+        after = mark.span.stop
+        if sentence.at(after) in listed("a_number_of"):
+            after += 2
+        is_of_more = after > mark.span.stop or sentence.at(mark.span[-1]) in listed("more_or_fewer")
+        if is_of_more and sentence.at(after) in counted:
+            return True
+    return False
 
 
 def _asks_who_sold(context: Context) -> bool:
@@ -52,13 +67,32 @@ def _is_asked(context: Context) -> bool:
     if has("a_lot") and not has("who"):
         return False
     is_ordered = has("most", "least", "ranking")
-    if _amounts(context) and not context.people and not context.cnpj:
+    if (_amounts(context) or is_by_count(context)) and not context.people and not context.cnpj:
         return True
+    if is_ordered and groupings and has("monthly"):
+        return True
+    last = context.last
+    is_of_a_groups_sum = last and last.command in ("spending", "vendor") and not last.filters.person
+    if (
+        is_of_a_groups_sum
+        and has("who")
+        and context.is_bare
+        and (is_ordered or has("that"))
+        and not context.unknown
+    ):
+        return True  # "Qual deles mais?"
     is_of_an_item = bool(context.categories or context.cnpj)
     if "vendors" in groupings or "categories" in groupings:
         is_of_money = context.is_of_spending or has("receives", "costs", "favourite")
-        return is_ordered or is_of_money or context.has_subject or has("he", "she") or context.goes_on
-    if context.has_subject and not {"months", "years"}.isdisjoint(groupings):
+        return (
+            is_ordered
+            or is_of_money
+            or context.has_subject
+            or has("he", "she")
+            or context.goes_on
+            or (bool(last) and has("receipts"))
+        )
+    if (context.has_subject or (last and has("receipts"))) and not {"months", "years"}.isdisjoint(groupings):
         return True
     is_from_them = has("receives") and any(
         context.sentence.at(name.span.start - 1) in ("do", "da", "from") for name in context.sentence.names
@@ -100,7 +134,7 @@ def _is_asked(context: Context) -> bool:
         )
         return is_named or context.is_of_spending or (is_of_an_item and is_of_someone)
     is_of_who = has("who") and not context.cnpj
-    if has("growth", "fall") and context.is_bare and context.last and context.last.command == "spending":
+    if has("growth", "fall") and context.is_bare and last and last.command == "spending":
         return True
     if has("growth", "fall") or (has("negation") and has("members")):
         return context.is_of_spending
@@ -135,6 +169,8 @@ def _measure(context: Context, grouping: str, filters: Filters) -> set[str]:
     has = context.has
     if has("growth", "fall") and grouping not in ("months", "years"):
         return {"growth", "least"} if has("fall") else {"growth"}
+    if is_by_count(context):
+        return {"count", "least"} if has("least") else {"count", "most"}
     is_total = has("total") or grouping not in _OF_PEOPLE or bool(_amounts(context) and not has("monthly"))
     if has("least") or (has("negation") and not has("most")):
         return {"least", "total"} if is_total else {"least"}
@@ -160,16 +196,28 @@ def _ranks_by_members(context: Context) -> bool:
 
 
 def _is_of_the_two_compared(context: Context) -> bool:
-    is_bare = context.own_filters == Filters() and not (
-        context.groupings or context.has("members", "ranking", "everything")
+    """ "Quem gastou mais?", also "por deputado", which a comparison gives too."""
+    own = context.own_filters
+    is_bare = (replace(own, house="") if context.has("monthly") else own) == Filters()
+    is_of_others = context.groupings or context.has("members", "ranking", "everything")
+    return (
+        is_bare
+        and not is_of_others
+        and bool(context.last and context.last.command == "compare" and context.last.against)
     )
-    return is_bare and bool(context.last and context.last.against and context.last.command == "compare")
 
 
 def _of_the_last_two(context: Context) -> Reading | None:
     """After one's spending and then another's, "quem gastou mais?" is about the two."""
     sentence, rival = context.sentence, context.memory.rival(context.composer)
-    is_between_two = context.has("they") or sentence.texts[-1] in ("mais", "menos", "more", "less")
+    is_between_two = (
+        context.has("they")
+        or (
+            context.has("growth", "fall")
+            and bool(context.last and rival and rival.when != context.last.filters.when)
+        )
+        or sentence.texts[-1] in ("mais", "menos", "more", "less")
+    )
     is_bare = not (
         sentence.names or context.names_a_group or context.groupings or context.categories or sentence.periods
     )
@@ -179,7 +227,7 @@ def _of_the_last_two(context: Context) -> Reading | None:
 
 
 def within_the_last(context: Context, filters: Filters) -> Filters:
-    """After a party's spending, or a company's card, "quem mais gastou?" is about the same."""
+    """After a party's spending, "quem mais gastou?" is about the same."""
     last = context.last
     if (
         not last
@@ -188,8 +236,6 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
         or context.has("everything", "ranking", "members")
     ):
         return filters
-    if last.command == "vendor" and context.has("pays") and not filters.cnpj:
-        return replace(filters, cnpj=last.filters.cnpj, when=filters.when or last.filters.when)
     if last.command == "spending" and "gastou" in context.sentence.texts:
         filters = replace(filters, when=filters.when or last.filters.when)
     if last.command in ("spending", "start") and not last.filters.person:
@@ -205,6 +251,47 @@ def _places_the_vendors(context: Context) -> bool:
         or sentence.at(mark.span.start - 1) in ("em", "no", "na", "in")
         for mark in sentence.marked(Kind.STATE, Kind.TOWN)
     )
+
+
+def place_of_a_group(context: Context) -> Reading | None:
+    """ "O PL é o que mais gasta?" ranks the parties, and not its members."""
+    sentence = context.sentence
+    marks = sentence.marked(Kind.PARTY, Kind.STATE)
+    if (
+        len(marks) != 1
+        or context.people
+        or context.has("members")
+        or not context.has("most", "least", "ranking")
+    ):
+        return None
+    [mark] = marks
+    is_the_subject = sentence.at(mark.span.start - 1) not in listed("preposition") and (
+        sentence.at(mark.span.stop) in listed("copula")
+        or sentence.at(mark.span.start - 2) in listed("copula")
+    )
+    is_of_its_place = not listed("of_a_place_in_a_list").isdisjoint(sentence.texts)
+    is_of_money = context.is_of_spending or context.categories or context.has("ranking")
+    if not (is_of_money and (is_the_subject or is_of_its_place)) or set(context.groupings):
+        return None
+    filters = replace(money_filters(context), party="", state="")
+    grouping = (
+        "parties" if mark.tag.kind is Kind.PARTY else "states" if mark.tag.value in STATES else "regions"
+    )
+    return Reading("top", filters, frozenset({grouping, *_measure(context, grouping, filters)}))
+
+
+def _is_of_all_houses(context: Context, filters: Filters) -> bool:
+    """One house's list would be taken for all who passed an amount, or all of whom the last answer spoke."""
+    is_of_everyone = context.has("among_them", "nation") or bool(_amounts(context))
+    return context.names_both_houses or (is_of_everyone and not filters.house)
+
+
+def take_exception(context: Context) -> str:
+    marks = context.sentence.marked(Kind.BUT)
+    if len(marks) != 1:
+        return ""
+    context.unused = [words for words in context.unused if words != context.sentence.typed(marks[0].span)]
+    return f"except {marks[0].tag.value}"
 
 
 def ranking(context: Context) -> Reading | None:
@@ -231,7 +318,7 @@ def ranking(context: Context) -> Reading | None:
         filters = replace(
             filters, when=Period(min(when.first, when.last + 1 - 2 * MONTHS_IN_YEAR), when.last)
         )
-    if context.names_both_houses and not grouping:
+    if not grouping and _is_of_all_houses(context, filters):
         flags |= {ALL_HOUSES}
     if "growth" in flags and len(periods) == 2:
         named = [context.sentence.typed(mark.span) for mark in context.sentence.marked(Kind.PERIOD)]
@@ -239,4 +326,5 @@ def ranking(context: Context) -> Reading | None:
         return Reading("top", replace(filters, when=periods[0]), flags, against=Filters(when=periods[1]))
     if grouping == "vendors" and filters.state and _places_the_vendors(context):
         context.notes.append("heard.state_of_payers")
-    return Reading("top", filters, flags, amounts=_amounts(context))
+    but = take_exception(context) if grouping in _OF_PEOPLE and not flags & {"growth", "count"} else ""
+    return Reading("top", filters, flags, but, amounts=_amounts(context))

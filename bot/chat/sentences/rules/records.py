@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from bot.answers.filters import Filters
 from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
@@ -10,6 +9,7 @@ from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
+from bot.chat.sentences.rules.rankings import is_by_count
 from bot.chat.sentences.sentence import Mark
 
 _ABOUT_A_CASE = ("request", "export", "receipts")  # Each is a cue, and the command that it asks for.
@@ -93,7 +93,12 @@ def _asks_for_the_dearest(context: Context) -> bool:
         )
         return is_of_a_receipt or (is_a_price and bool(is_beside_a_category))
 
-    return not context.groupings and any(map(is_of_one_receipt, sentence.cues("most")))
+    is_of_people = any(  # "Os senadores com maior despesa".
+        sentence.has_at(most.span.start - 2, "members")
+        and sentence.at(most.span.start - 1) in ("com", "with")
+        for most in sentence.cues("most")
+    )
+    return not (context.groupings or is_of_people) and any(map(is_of_one_receipt, sentence.cues("most")))
 
 
 def _asks_for_the_latest(context: Context) -> bool:
@@ -154,8 +159,10 @@ def _command_asked(context: Context) -> str:
         and (has("who", "members") or context.groupings)
         and not context.people
     )
-    is_by_kind = "categories" in context.groupings or (context.groupings and "por" in context.sentence.texts)
-    return "receipts" if has("receipts") and not (is_a_ranking or is_by_kind) else ""
+    is_by_kind = "categories" in context.groupings or (
+        context.groupings and not {"por", "by"}.isdisjoint(context.sentence.texts)
+    )
+    return "receipts" if has("receipts") and not (is_a_ranking or is_by_kind or is_by_count(context)) else ""
 
 
 def records(context: Context) -> Reading | None:
@@ -164,6 +171,8 @@ def records(context: Context) -> Reading | None:
     command, last = _command_asked(context), context.last
     if not command:
         return None
+    if command == "export" and context.is_bare and not last and not context.sentence.marked(Kind.DAY):
+        return context.about("exporting")
     if command == "export" and last and last.is_of_votes and not context.has_subject:
         return replace(last, flags=last.flags | {"csv"})
     is_latest = command == "receipts" and _asks_for_the_latest(context)
@@ -173,7 +182,7 @@ def records(context: Context) -> Reading | None:
         return Reading(command, replace(filters, category=""), argument=kinds[0] if len(kinds) == 1 else "")
     if command in ("similar", "map"):
         filters = replace(filters, when=None, category="")
-    is_a_record = filters == Filters() and _asks_for_the_dearest(context)
+    is_a_record = not (filters.when or filters.person or filters.category) and _asks_for_the_dearest(context)
     # A company's own card is of all years too.
     if is_a_record or (filters.cnpj and not (filters.when or filters.names_people)):
         filters = replace(filters, when=all_time(context.composer.this_month))
@@ -181,4 +190,6 @@ def records(context: Context) -> Reading | None:
         return Reading(command, filters)
     day, amounts = context.sentence.first(Kind.DAY), spell_amounts(amounts_in(context.sentence))
     filters = replace(filters, when=None) if day else filters
+    if last and last.command == "receipts" and filters == last.filters and not (day or amounts):
+        day, amounts = last.argument, last.amounts
     return Reading(command, filters, frozenset({"latest"} if is_latest else ()), day, amounts=amounts)

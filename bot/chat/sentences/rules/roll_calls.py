@@ -7,6 +7,7 @@ from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import not_understood, refuse_doubtful
+from bot.chat.sentences.rules.rankings import take_exception
 from bot.chat.sentences.rules.sides import is_an_aim, split_asked, states_an_aim
 from bot.chat.sentences.sentence import Mark
 from bot.chat.sentences.spelling import looks_like_a_verb
@@ -64,7 +65,7 @@ def _continues(context: Context) -> bool:
         context.is_bare
         and not (sentence.question_cues or context.unknown)
         and (sentence.at(0) in ("quando", "when") or (context.goes_on and context.has("everything")))
-    )
+    ) or (context.is_a_fragment and context.has("how_many") and not context.unknown)
     is_of_a_part = context.has("in_favour", "against", "absence", "outcome") or sentence.marked(Kind.ROUND)
     return bool(context.last_argument("rollcall") and (is_of_a_part or is_of_the_whole))
 
@@ -120,11 +121,18 @@ def roll_calls(context: Context) -> Reading | None:
     if not _is_asked(context):
         return None
     is_the_voter = any(sentence.has_at(name.span.stop, "voting") for name in sentence.names)
-    if has("who") and len(sentence.names) == 1 and not (sentence.marked(Kind.BILL) or is_the_voter):
+    is_of_a_side = has("in_favour", "against") or states_an_aim(context)
+    if (
+        has("who")
+        and len(sentence.names) == 1
+        and is_of_a_side
+        and not (sentence.marked(Kind.BILL) or is_the_voter)
+    ):
         # "Quem votou para cassar Fulano?" is about a vote on them.
         context.unknown = []
-        flags = frozenset({"sides"} if has("in_favour", "against") or states_an_aim(context) else ())
-        return Reading("rollcall", flags=flags, argument=sentence.at(sentence.names[0].span[-1]))
+        return Reading(
+            "rollcall", flags=frozenset({"sides"}), argument=sentence.at(sentence.names[0].span[-1])
+        )
     _unmark_sides_in_subject(context)
     if states_an_aim(context) and sentence.marked(Kind.BILL) and not context.people:
         context.unknown = [run for run in context.unknown if not is_an_aim(context, run.start)]
@@ -173,6 +181,8 @@ def _on_subject(context: Context, subject: str, filters: Filters) -> Reading:
         subject += f" round{asked_round}"
     if filters.person:
         return Reading("rollcall", filters, argument=subject)
+    if {"parties", "states"} & set(context.groupings):  # The one left out is plain to see among the rest.
+        take_exception(context)
     for split, named in (("parties", context.parties), ("states", context.states)):
         if len(named) > 1:
             context.unused = []

@@ -92,13 +92,16 @@ def _time(context: Context) -> str:
         return "zone"
     # In "de segunda para sexta", the last is wanted.
     named = {"day": next(reversed(context.sentence.values(Kind.WEEKDAY)), ""), "hour": _hour(context)}
-    if has(*_OF_MESSAGES, "alters") and any(named.values()):
+    is_a_change = has(*_OF_MESSAGES, "alters") or (
+        context.memory.topic == "settings" and not context.has_subject
+    )
+    if is_a_change and any(named.values()):
         return " ".join(f"{name} {value}" for name, value in named.items() if value)
     words = set(context.sentence.texts)
     is_of_the_digest = has("digest") and not (has("follow") or context.has_subject)
     if is_of_the_digest and (has("hour") or not words.isdisjoint(listed("part_of_a_day"))):
         return "hour"
-    if is_of_the_digest and not words.isdisjoint({"quando", "when"}):
+    if is_of_the_digest and (has("day") or not words.isdisjoint({"quando", "when"})):
         return "day"
     return next((name for name in ("hour", "day") if has(name) and has("alters")), "")
 

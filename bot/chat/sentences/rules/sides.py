@@ -20,6 +20,8 @@ def split_asked(context: Context, filters: Filters) -> set[str]:
     if has("dissent", "loyalty", "guidance"):
         return {"parties"}  # Its minorities are the nearest thing to a list of dissenters.
     is_of_both_sides = has("in_favour") and has("against")
+    if has("abstention") and not has("in_favour", "against", "absence"):
+        return {"abstention"}
     if has("abstention") or (is_of_both_sides and has("who")):
         return {"names"}
     if (has("how_many") and not has("who", "absence")) or is_of_both_sides:
@@ -29,7 +31,8 @@ def split_asked(context: Context, filters: Filters) -> set[str]:
         if has("absence") or (has("negation") and has("who")):
             return {"absence"}
         return {"names"} if has("who") and not has("outcome") else set()
-    if filters.party and not has("who", "members"):
+    is_of_the_other_side = context.goes_on and context.last and context.last.flags & {"ayes", "noes"}
+    if filters.party and not (has("who", "members") or is_of_the_other_side):
         return set()  # "O PT foi contra?" is answered by its count.
     return _side_asked(context)
 

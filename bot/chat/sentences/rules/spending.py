@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.answers.filters import Filters
+from bot.chat.questions import ALL_HOUSES
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import listed
 from bot.chat.sentences.periods import all_time
@@ -15,6 +16,8 @@ def _is_asked(context: Context) -> bool:
     if has("contact") and not has("spending", "how_much"):
         return False
     is_of_their_place = has("a_lot", "ranking") and bool(context.people)
+    if has("median") and context.has_subject and not context.unknown:
+        return True
     if context.is_of_spending or is_of_their_place or (has("a_lot") and not context.unknown):
         return True
     is_narrowed = bool(
@@ -22,7 +25,15 @@ def _is_asked(context: Context) -> bool:
     )
     if context.people or context.names_a_group:
         return is_narrowed or has("how_much", "total")
-    return has("how_much") and is_narrowed and (bool(context.last) or has("receives", "pays"))
+    return (
+        has("how_much")
+        and is_narrowed
+        and (
+            bool(context.last)
+            or has("receives", "pays", "total")
+            or (not context.unknown and bool(context.sentence.periods))
+        )
+    )
 
 
 def _ask_if_of_contact(context: Context, filters: Filters) -> None:
@@ -70,10 +81,11 @@ def spending(context: Context) -> Reading | None:
     if has("a_lot") and (filters.party or filters.state):
         grouping = "parties" if filters.party else "states"
         return Reading("top", replace(filters, party="", state=""), frozenset({grouping}))
-    if has("median") and not filters.person:
-        return Reading("top", filters)  # It gives the typical figure.
-    if has("portion") and filters.category and filters.names_people:
-        return Reading("spending", replace(filters, category=""))  # It gives each category's share.
+    is_of_a_part = filters.category or filters.cnpj or filters.party or filters.state
+    if has("portion") and (is_of_a_part or (filters.person and not has("quota", "limit"))):
+        return Reading("spending", filters, frozenset({"share"}))
+    if has("median", "monthly") and filters == Filters():
+        return Reading("spending", filters, frozenset({ALL_HOUSES}))
     if has("real_terms"):
         return Reading("top", filters, frozenset({"total", "years", "ipca"}))
     if filters == Filters() and has("members", "everything", "total"):

@@ -2,10 +2,11 @@
 
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, listed, word_pairs
 from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.records import asks_for_ties
 from store.facts import STATES
+from store.text import fold
 
 # The written answer to "o que é …?", by the cue that follows.
 _DEFINITIONS = {
@@ -58,7 +59,7 @@ def definition(context: Context) -> Reading | None:
     if has("allowed") and not is_of_a_ceiling and not (has("how_much", "who", "most", "least")):
         return context.about("rules")
     is_of_the_rules = has("limit", "allowed") and (
-        has("quota", "spending", "members") or bool(context.categories)
+        has("quota", "spending", "members", "they") or bool(context.categories)
     )
     if is_of_the_rules and not (has("who") or sentence.names or sentence.marked(Kind.SIGNAL)):
         return quota(context)
@@ -74,8 +75,11 @@ def definition(context: Context) -> Reading | None:
     if is_of_the_method and has("cases", "odd", "doubt") and not has("how_many", "stop"):
         return context.about("cases")
     is_narrowed = context.groupings or context.categories or context.cnpj or sentence.marked(Kind.SIGNAL)
+    is_of_a_house = has("costs") and (has("nation") or (bool(context.houses) and not has("members")))
     if has("quota") and not (
-        has("spending", "pays", "ranking", "cases", "odd", "receipts", "export", "total") or is_narrowed
+        has("spending", "pays", "ranking", "cases", "odd", "receipts", "export", "total")
+        or is_narrowed
+        or is_of_a_house
     ):
         return quota(context)
     if not has("what_is"):
@@ -159,6 +163,9 @@ def written_answer(context: Context) -> Reading | None:
         topics.append("salary")
     if context.sentence.names and not listed("of_trust").isdisjoint(context.sentence.texts):
         topics = ["opinion" if topic == "sources" else topic for topic in topics]
+    is_a_verdict = context.has("best", "worst") and not (context.sentence.question_cues or context.categories)
+    if is_a_verdict and len(context.people) > 1:  # "Quem é melhor, Fulana ou Beltrano?"
+        topics.append("opinion")
     if context.has("my_data"):
         topics.append("privacy")
     is_of_its_funding = {"bot", "quota"} <= set(topics)  # "Vocês têm lado? Quem banca isso?"
@@ -171,6 +178,25 @@ def written_answer(context: Context) -> Reading | None:
     # What is asked about someone comes before who they are.
     topics.sort(key=lambda topic: topic in _POSTS | {"sources"})
     return context.about("work" if topics[0] == "chair" else topics[0]) if topics else None
+
+
+def by_its_words(context: Context) -> Reading | None:
+    """A question about the bot or its data, known by two of its words wherever they stand."""
+    sentence = context.sentence
+    is_of_records = context.people or context.parties or context.states or context.categories or context.cnpj
+    if (
+        is_of_records
+        or sentence.periods
+        or sentence.marked(Kind.BILL)
+        or context.has("most", "least", "ranking")
+    ):
+        return None
+    words = {*sentence.texts, *(fold(word.typed) for word in sentence.words)}
+    for topic, pairs in word_pairs().items():
+        if any(not (one.isdisjoint(words) or other.isdisjoint(words)) for one, other in pairs):
+            is_of_the_last = topic == "inflation" and context.goes_on
+            return None if is_of_the_last else context.about(topic)
+    return None
 
 
 def unranked(context: Context) -> Reading | None:
@@ -220,7 +246,11 @@ def about_the_bot(context: Context) -> Reading | None:
         return Reading("digest")
     if context.has_subject or context.categories or has("most"):
         return None
-    is_puzzled = has("what_is") and (not context.unknown or has("you"))
+    is_puzzled = (
+        has("what_is")
+        and (not context.unknown or has("you"))
+        and not (has("total") or context.sentence.periods)
+    )
     if is_puzzled and has("that") and context.last and context.last_argument("rollcall"):
         return Reading("rollcall", argument=context.last.argument)  # It has the bill's summary.
     if has("help") or is_puzzled:
