@@ -109,7 +109,7 @@ def check_button(world, answer, button):
         assert (total_of(pressed), pressed["total"]["rows"]) == (total["cents"], total["rows"])
         if command == "/export":
             rows = read_export(world.ask(button.command).file.content.decode())
-            assert (rows["cents"].sum(), len(rows)) == (total["cents"], total["rows"])
+            assert (round(rows["net_value"].sum() * 100), len(rows)) == (total["cents"], total["rows"])
     elif label.startswith("Next"):
         assert pressed["page"]["number"] == answer["page"]["number"] + 1
         assert settled(pressed) | {"page": 0} == settled(answer) | {"page": 0}
@@ -234,7 +234,7 @@ def by_name(world, question, field="cents"):
 
 
 def cents_of(rows):
-    return round(rows["net_value"].sum() * 100)
+    return rows["cents"].sum()
 
 
 def test_a_ranking_by_count_counts_rows_and_a_vendors_offices(world, frame):
@@ -271,7 +271,7 @@ def test_a_party_that_is_left_out_is_in_neither_the_list_nor_its_total(world, fr
 def test_a_share_is_of_the_same_peoples_total_and_of_everyones_on_that_category(world, frame):
     rows = of_2022(frame)
     party = rows["party"].mode()[0]
-    theirs, fuel = rows["party"] == party, rows["category"] == "fuel"
+    theirs, fuel = rows["party"] == party, rows["category"] == "Fuel"
     wholes = ask(world, f"/spending share camara {party} fuel 2022")["answer"]["wholes"]
     part = cents_of(rows[theirs & fuel])
     assert [whole["share"] for whole in wholes] == pytest.approx(

@@ -87,7 +87,7 @@ _OF_THE_CHAT = {
     "profile": {*CONDUCT, "who", "contact", "spending", "voting", "cases", "recent", "new"},
     "affiliations": {"switches", "changes", "alters", "outcome", "how_many", "who", "recent"},
     "start": {"who", "how_many", "contact", "new", "seats"},
-    "seats": {"who", "how_many", "most", "least", "ranking", "total"},
+    "seats": {"seats", "who", "how_many", "most", "least", "ranking", "total"},
 }
 # A written answer is not searched for every leftover word, but for these, each a question of its own.
 OWN_QUESTIONS = {

@@ -21,7 +21,10 @@ _REFUSALS = {
 }
 # The cues that leave no doubt of a command, beside someone who is named.
 _ASKED_BY = {
-    "spending": ("spending",),
+    "spending": ("spending", "costs"),
+    "similar": ("similar",),
+    "ideology": ("ideology",),
+    "changes": ("changes",),
     "vendor": ("receives", "spending"),
     "receipts": ("receipts",),
     "export": ("export",),
@@ -234,6 +237,8 @@ def _is_in_passing(context: Context, run: range) -> bool:
         return False
     if _describes_a_name(context, run) or _tells_a_purpose(context, run):
         return True
+    if _only_frames_a_measure(context, run):
+        return True
     before = run.start - 1
     while sentence.at(before) in listed("indefinite") and sentence.at(before - 1) in listed("preposition"):
         before -= 1
@@ -276,6 +281,19 @@ def _describes_a_name(context: Context, run: range) -> bool:
     sentence = context.sentence
     is_named = any(name.is_whole and name.span.stop <= run.start for name in sentence.names)
     return is_named and any(cue.span.start >= run.stop for cue in sentence.cues("how_much"))
+
+
+def _only_frames_a_measure(context: Context, run: range) -> bool:
+    """The noun in "o grau de fidelidade", or the verb in "quem roda mais de táxi"."""
+    sentence = context.sentence
+    if len(run) > 1:
+        return False
+    is_a_head = sentence.at(run.start - 1) in listed("indefinite") and sentence.at(run.stop) in listed("of")
+    is_of_a_measure = sentence.has_at(
+        sentence.after_small_words(run.stop), "spending", "costs", "ideology", *CONDUCT
+    )
+    is_a_verb = sentence.has_at(run.start - 1, "who") and sentence.has_at(run.stop, "most", "least")
+    return (is_a_head and is_of_a_measure) or (is_a_verb and bool(context.categories))
 
 
 def _tells_a_purpose(context: Context, run: range) -> bool:
@@ -353,7 +371,9 @@ def _is_plain_without(context: Context, reading: Reading) -> bool:
         return bool(reading.against) and has("spending", "compare")
     if reading.command == "top":
         is_narrowed = is_named or bool(context.categories or context.groupings or sentence.periods)
-        return has("most", "least", "ranking") and has("spending", "receives", "ranking") and is_narrowed
+        is_of_money = has("spending", "costs", "pays", "receives", "ranking") or bool(context.categories)
+        is_a_split = is_named and bool(context.groupings)
+        return is_of_money and is_narrowed and (has("most", "least", "ranking") or is_a_split)
     is_of_a_sum = has("how_much") and bool(context.categories or has("quota", "costs"))
     return is_named and (
         has(*_ASKED_BY.get(reading.command, ())) or (reading.command == "spending" and is_of_a_sum)

@@ -17,6 +17,7 @@ from bot.chat.sentences.roles import (
     mark_permissions,
     mark_relations,
     mark_senses,
+    mark_split_verbs,
     mark_wider_settings,
 )
 from bot.chat.sentences.sentence import Name, Sentence
@@ -56,6 +57,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     pass_over_their_own_name(sentence)
     pass_over_the_story(sentence)
     mark_senses(sentence)
+    mark_split_verbs(sentence)
     mark_hirings(sentence)
     mark_permissions(sentence)
     mark_wider_settings(sentence)

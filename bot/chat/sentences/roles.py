@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
+from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.names import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb
@@ -11,6 +11,7 @@ from store.months import MONTHS_IN_YEAR, Period
 
 LONGEST_APPOSITION = 3  # Words between a name and what is said of it.
 LONGEST_GAP = 3  # Words between a verb and its object, as in "chartered the most planes".
+LONGEST_OBJECT = 5
 _SIDES = (Kind.NAME, Kind.PARTY, Kind.STATE, Kind.HOUSE, Kind.PERIOD, Kind.CATEGORY, Kind.BRAND)
 _OF_NEWS = ("spending", "voting", "cases", "odd", "receipts", "absence", "turnout", "pays")  # Cues.
 _HIRED = {"flights": "aircraft", "aircraft": "aircraft", "vehicles": "vehicles", "boats": "boats"}
@@ -150,6 +151,16 @@ def _is_spent_on(sentence: Sentence, place: int) -> bool:
     return (
         is_after_a_verb and sentence.at(before) in ("com", "em", "on") and not sentence.marked(Kind.CATEGORY)
     )
+
+
+def mark_split_verbs(sentence: Sentence) -> None:
+    """As in "take Fulana off my list" and "paid the money back", where the object comes between."""
+    for (verb, *ending), cue in replacements("split_verb").items():
+        for start in (place for place, word in enumerate(sentence.texts) if word == verb):
+            for place in range(start + 2, start + 2 + LONGEST_OBJECT):
+                if sentence.texts[place : place + len(ending)] == tuple(ending):
+                    sentence.mark_instead(range(start, start + 1), Tag(Kind.CUE, cue))
+                    sentence.mark_instead(range(place, place + len(ending)), Tag(Kind.FILLER))
 
 
 def mark_hirings(sentence: Sentence) -> None:

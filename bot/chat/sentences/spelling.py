@@ -22,7 +22,7 @@ SHORTEST_WITH_A_SLIP = 5
 SHORTEST_PLAIN_SLIP = 7
 SHORTEST_WITH_TWO_SLIPS = 9
 LEAST_LIKENESS = 0.65
-_TOO_GRAVE_TO_GUESS = ("insult", "epithet", "accusation", "erase", "stop", "alters", "changes")
+_TOO_GRAVE_TO_GUESS = ("insult", "epithet", "accusation", "erase", "stop", "alters", "changes", "follow")
 # An address, a legislator's id or a number with its punctuation is one word.
 _TOKEN = re.compile(r"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|\+|(?<=\d)%")
 _SIGNS = {"+": "mais", "%": "porcento"}

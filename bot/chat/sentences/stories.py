@@ -45,8 +45,11 @@ def pass_over_the_scene(sentence: Sentence) -> None:
 
 
 def pass_over_their_own_name(sentence: Sentence) -> None:
-    """A writer may share a legislator's name."""
+    """A writer may share a legislator's name, or have a trade that is one of our topics."""
     ends = {mark.span.stop for mark in sentence.cues("introduces")}
+    for mark in sentence.marked(Kind.TOPIC):  # "Sou assessor".
+        if sentence.at(mark.span.start - 1) == "sou":
+            sentence.mark_instead(mark.span, Tag(Kind.FILLER))
     ends |= {place + 1 for place, word in enumerate(sentence.texts) if word in listed("before_ones_own_name")}
     for name in [name for name in sentence.names if name.span.start in ends]:
         sentence.mark_instead(name.span, Tag(Kind.FILLER))

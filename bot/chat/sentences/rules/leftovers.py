@@ -95,4 +95,5 @@ def _count_signs(context: Context) -> int:
     """Words of ours that do not overlap. "Falta amor" has one, and "quem mais falta" two."""
     sentence = context.sentence
     marks = [*sentence.cues(*sentence.question_cues, "members", "most", "least"), *sentence.marked(*_ITEMS)]
-    return len({mark.span.start for mark in marks}) + len(context.houses)
+    is_of_a_bill = any(len(mark.span) > 1 for mark in sentence.marked(Kind.BILL))  # It is sign enough.
+    return FEWEST_SIGNS if is_of_a_bill else len({mark.span.start for mark in marks}) + len(context.houses)
