@@ -21,7 +21,9 @@ def numbered(rows: pd.DataFrame) -> Integers:
 
 def first_places(numbers: Integers) -> Integers:
     """Where each number first comes, of numbers that are counted as `numbered` counts them."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(numbers), prepend=-1))
+    places = np.full(numbers.max(initial=-1) + 1, len(numbers))
+    np.minimum.at(places, numbers, np.arange(len(numbers)))
+    return places
 
 
 def summed(rows: pd.DataFrame, keys: list[str], /, **ways: np.ufunc) -> pd.DataFrame:

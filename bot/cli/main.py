@@ -1,6 +1,5 @@
 """The `caramelo` command. Each subcommand imports what it needs, so that the quick ones start quickly."""
 
-import gc
 import io
 import os
 import sqlite3
@@ -58,6 +57,4 @@ def main() -> None:
     os.umask(OWNER_ONLY)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    status = invoke(sys.argv[1:])
-    gc.freeze()  # The interpreter's last collection would only delay the exit.
-    sys.exit(status)
+    sys.exit(invoke(sys.argv[1:]))

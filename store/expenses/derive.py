@@ -55,16 +55,19 @@ def rebuild(db: Db) -> None:
 
 
 @contextmanager
-def refreshing(db: Db, house: str, year: int) -> Iterator[None]:
-    """Derive the year again from its packed rows. Use inside a transaction.
+def refreshing(db: Db, update: packed.Update) -> Iterator[None]:
+    """Save a change to a year's packed rows, and derive the year again. Use inside a transaction.
 
-    They are summed on another thread, while the block makes the same changes to the table `expenses`.
+    They are packed and summed on another thread, while the block makes the same change to `expenses`.
     """
-    rows = _current_rows(db, house, year)
+    house, year = update.file.house, update.file.year
+    rows = _current_rows(db, house, year, update)
     with ThreadPoolExecutor(1) as pool:
+        contents = pool.submit(update.compressed)
         derived = pool.submit(_derived, house, rows, _context(db, house, year, rows))
         del rows
         yield
+        packed.save(db, update.file, contents.result())
     _write(db, house, year, derived.result())
     for other in _years_with_strays(db, house, year):
         _derive_year(db, house, other)
@@ -77,10 +80,10 @@ def refresh_house(db: Db, house: str) -> None:
     caps.rewrite(db, house)
 
 
-def _current_rows(db: Db, house: str, year: int) -> pd.DataFrame:
+def _current_rows(db: Db, house: str, year: int, unsaved: packed.Update | None = None) -> pd.DataFrame:
     """Those of all its files, by id."""
-    files = packed.files_of(db, house, year) or [packed.YearFile(house, year, OWN_FILE)]
-    tables = [packed.table(db, file, _COLUMNS) for file in files]
+    files = packed.files_of(db, house, year, unsaved) or [packed.YearFile(house, year, OWN_FILE)]
+    tables = [packed.table(db, file, _COLUMNS, unsaved) for file in files]
     rows = packed.by_id(pa.concat_tables(tables))
     places = np.repeat(np.arange(len(files), dtype=np.int8), list(map(len, tables)))
     sources = pd.Categorical.from_codes(places, pd.Index([file.source for file in files]))

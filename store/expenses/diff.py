@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from store.grouping import Integers, numbered
+from store.labels import as_text
 
 # A change to any of these is an edit.
 CONTENT = [
@@ -24,7 +25,7 @@ CONTENT = [
     "route",
 ]
 STORED = [*CONTENT, "refused_cents", "purpose", "url"]
-# Text that repeats. In a whole year's frame it is categorical, which takes a tenth of the memory.
+# Text that repeats. In a whole year's frame it is categorical.
 LABELS = ["code", "vendor_name", "day", "route", "purpose"]
 # What every layout of a house spells alike.
 SUBSTANCE = ["legislator", "month", "code", "cents", "repaid_cents"]
@@ -62,7 +63,7 @@ class Diff:
 
 def with_plain_labels(rows: pd.DataFrame) -> pd.DataFrame:
     """The rows with text that sorts, compares and takes new values as text does."""
-    return rows.astype({name: str for name in LABELS if name in rows})
+    return rows.assign(**{name: as_text(rows[name]) for name in LABELS if name in rows})
 
 
 def likenesses(old: pd.DataFrame, new: pd.DataFrame, columns: list[str]) -> tuple[Integers, Integers]:

@@ -13,6 +13,7 @@ from store.expenses.aggregates import calendar
 from store.expenses.cells import Layer
 from store.facts import HOUSES
 from store.fetch.tax_ids import ROOT_LENGTH
+from store.labels import as_text
 from store.months import ALL_TIME, Period
 from store.registers import prices
 
@@ -69,7 +70,7 @@ def _counted(db: Db, house: str, period: Period, vendors: list[int] | None = Non
         tables.append(table.filter(pc.and_(is_in_period, pc.is_in(table["legislator"], members))))
     rows = packed.by_id(pa.concat_tables(tables))
     rows = _adjusted(db, house, [year for year, _ in files], rows, vendors)
-    return rows.assign(day=_day_numbers(db, rows["day"]), code=rows["code"].astype(str)).reset_index()
+    return rows.assign(day=_day_numbers(db, rows["day"]), code=as_text(rows["code"])).reset_index()
 
 
 def _adjusted(

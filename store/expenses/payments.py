@@ -35,7 +35,9 @@ def read(
     db: Db, period: Period = ALL_TIME, house: str = "", vendors: Collection[int] | None = None
 ) -> pd.DataFrame:
     """The payments of a period, by one house or by all, to these vendors or to any."""
-    return pd.DataFrame(np.concatenate([np.empty(0, _PAYMENT), *_shelves(db, period, house, vendors)]))
+    # As bytes, since NumPy would join records one field of one record at a time.
+    content = b"".join(shelf.data for shelf in _shelves(db, period, house, vendors))
+    return pd.DataFrame(np.frombuffer(content, _PAYMENT))
 
 
 def pairs(

@@ -67,8 +67,7 @@ def apply(db: Db, snapshot: Snapshot, provenance: Provenance) -> Tally:
         rewritten = _rewritten(stored.others, found)
         if tally or len(rewritten):
             written = pd.concat([rewritten, added]) if len(rewritten) else added
-            packed.update(db, snapshot.file, written, found.removed.index)
-            with derive.refreshing(db, snapshot.house, snapshot.year):
+            with derive.refreshing(db, packed.update_for(db, snapshot.file, written, found.removed.index)):
                 _add(db, snapshot, tick, added)
                 _amend(db, tick, pd.concat([stored.others, stored.gone]), found, rewritten)
         if not provenance.is_history:
@@ -103,7 +102,7 @@ def _add(db: Db, snapshot: Snapshot, tick: int, rows: pd.DataFrame) -> None:
     db.append(
         "expenses", rows.assign(year=snapshot.year, source=snapshot.file.source, added_in=tick, news_in=0)
     )
-    _log(db, tick, "repaid", rows[rows["repaid_cents"] != 0])
+    _log(db, tick, "repaid", rows.loc[rows["repaid_cents"] != 0, ["legislator"]])
 
 
 def _amend(db: Db, tick: int, stored: pd.DataFrame, found: Diff, rewritten: pd.DataFrame) -> None:

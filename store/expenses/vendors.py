@@ -11,6 +11,7 @@ import pandas as pd
 
 from store.database import Db, listed
 from store.grouping import first_places, numbered, summed
+from store.labels import as_text
 from store.records import keys
 from store.text import fold
 
@@ -32,7 +33,7 @@ def register(db: Db, rows: pd.DataFrame, source: str, year: int) -> pd.Series:
     rows = rows.assign(naming=numbered(rows[["tax_id", "vendor_name"]]))
     spellings = rows[["tax_id", "vendor_name", "is_person", "is_valid", "spelling"]]
     spellings = spellings.take(first_places(rows["naming"].to_numpy())).reset_index(drop=True)
-    spellings = spellings.astype({"vendor_name": str})
+    spellings = spellings.assign(vendor_name=as_text(spellings["vendor_name"]))
     uses = summed(
         rows.assign(last_month=rows["month"], count=True), ["naming"], last_month=np.maximum, count=np.add
     )

@@ -8,6 +8,7 @@ import pandas as pd
 
 from store.errors import BadFile
 from store.grouping import first_places
+from store.labels import as_text
 
 _SCIENTIFIC = r"-?\d(?:[.,]\d+)?[Ee]\+\d+"
 _INVISIBLE = "\x1b\\[[0-9;]*[A-Za-z]|[\\x00\xad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
@@ -26,7 +27,7 @@ def per_value(column: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
 def on_distinct(column: pd.Series, convert: Callable[[pd.Series], _Converted]) -> _Converted:
     """Convert only the first row of each distinct value, so that a refusal still names the right row."""
     places, _ = pd.factorize(column)
-    return convert(column.take(first_places(places)).astype(str)).take(places).set_axis(column.index)
+    return convert(as_text(column.take(first_places(places)))).take(places).set_axis(column.index)
 
 
 def labels(column: pd.Series, convert: Callable[[pd.Series], pd.Series] = pd.Series.copy) -> pd.Series:

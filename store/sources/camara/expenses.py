@@ -6,6 +6,7 @@ from store.expenses.diff import Identity
 from store.fetch import amounts, dates, values
 from store.fetch.files import Content
 from store.fetch.tables import Columns, read_table
+from store.labels import as_text
 from store.months import year_of
 from store.sources.expenses import ExpenseSource
 from store.sources.sheets import Sheet, sheet
@@ -68,7 +69,7 @@ def read(text: Content) -> Sheet:
         name=table["name"],
         member_cpf=table["cpf"],
         party=table["party"],
-        state=table.pop("state").astype(str).where(is_member, ""),
+        state=as_text(table.pop("state")).where(is_member, ""),
         month=month,
         code=code,
         tax_id=table["tax_id"],
