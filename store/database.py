@@ -135,12 +135,15 @@ class Db(Database):
         # The caller's transaction undoes a failure, so `OR FAIL` spares each statement a journal of its own.
         sql = f"INSERT OR FAIL INTO {table} ({', '.join([*fixed, *varying])}) VALUES"
         arrays = [_sliceable(rows[name]) for name in varying]
-        for start in range(0, len(rows), _ROWS_PER_STATEMENT):
-            count = min(_ROWS_PER_STATEMENT, len(rows) - start)
-            cells: list[Any] = [None] * (count * len(arrays))
+        for start in range(0, len(rows), _ROWS_PER_BATCH):
+            count = min(_ROWS_PER_BATCH, len(rows) - start)
+            cells = np.empty((count, len(arrays)), object)
             for place, array in enumerate(arrays):
-                cells[place :: len(arrays)] = np.asarray(array[start : start + count]).tolist()
-            self.conn.execute(f"{sql} {', '.join([marks] * count)} {on_conflict}", cells)
+                cells[:, place] = array[start : start + count]
+            for first in range(0, count, _ROWS_PER_STATEMENT):
+                block = cells[first : first + _ROWS_PER_STATEMENT]
+                values = ", ".join([marks] * len(block))
+                self.conn.execute(f"{sql} {values} {on_conflict}", block.ravel().tolist())
 
     def remember(self, key: str, value: Any) -> None:
         self.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", [key, json.dumps(value)])

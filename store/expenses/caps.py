@@ -6,12 +6,14 @@ with hardly any above it.
 
 from collections.abc import Iterator
 
+import numpy as np
 import pandas as pd
 
 from store.database import Db
 from store.expenses import aggregates, cells
 from store.expenses.cells import Layer
 from store.facts import HOUSES
+from store.grouping import summed
 from store.months import ALL_TIME, Period
 
 FEWEST_MONTHS = 6  # Office-months at the sum.
@@ -59,7 +61,7 @@ def _members_sums(db: Db, house: str, category: str, period: Period) -> pd.DataF
     sums = cells.frame(db, Layer.BY_CATEGORY, house, period)
     members = db.column("SELECT id FROM legislators WHERE house = ? AND is_member", [house])
     own = sums[(sums["category"] == category) & sums["legislator"].isin(members)]
-    return own.groupby(["month", "legislator"], as_index=False)[["cents"]].sum()
+    return summed(own, ["month", "legislator"], cents=np.add)
 
 
 def _apparent(sums: pd.DataFrame, months: tuple[int, ...]) -> Iterator[tuple[int, int]]:

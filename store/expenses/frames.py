@@ -117,12 +117,9 @@ def _with_category_and_real(db: Db, house: str, rows: pd.DataFrame, base: int) -
 
 
 def _in_published_order(db: Db, rows: pd.DataFrame) -> pd.DataFrame:
-    """The rows sorted by what the portal says of each.
-
-    A private vendor goes by name, as its code depends on the home.
-    """
+    """The rows sorted by what the portal says of each."""
     offices = pd.Index(db.column("SELECT id FROM legislators ORDER BY code"))
-    payees = pd.Index(db.column("SELECT id FROM vendors ORDER BY iif(is_person, name, code)"))
+    payees = pd.Index(_all_vendors(db)["id"].to_numpy())
     keys = pa.table(
         {
             "office": offices.get_indexer(pd.Index(rows["legislator"])),
@@ -132,6 +129,14 @@ def _in_published_order(db: Db, rows: pd.DataFrame) -> pd.DataFrame:
     )
     order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
     return rows.take(order).reset_index(drop=True)
+
+
+def _all_vendors(db: Db, *columns: str) -> pa.Table:
+    """In order, with their `id`. A private vendor goes by name, as its code depends on the home."""
+    names = ["id", *columns]
+    expressions = {name: name for name in names} | {"key": "iif(is_person, name, code)"}
+    table = db.bulk_table(expressions, "FROM vendors")
+    return table.sort_by([("key", "ascending"), ("id", "ascending")]).select(names)
 
 
 def _net_of_repayments(rows: pd.DataFrame) -> pd.DataFrame:
@@ -157,10 +162,8 @@ def vendors(db: Db, house: str, period: Period) -> pd.DataFrame:
     paid = payments.read(db, Period(ALL_TIME.first, period.last))
     own_offices = db.column("SELECT id FROM legislators WHERE house = ?", [house])
     by_others = paid[(paid["month"] >= period.first) & ~paid["legislator"].isin(own_offices)]
-    table = db.frame(
-        "SELECT id, code, is_person, is_valid, name FROM vendors ORDER BY iif(is_person, name, code)"
-    )
-    table = table.astype({"code": str, "name": str, "is_person": bool, "is_valid": bool}).set_index("id")
+    table = packed.by_id(_all_vendors(db, "code", "is_person", "is_valid", "name"))
+    table = table.astype({"code": str, "name": str, "is_person": bool, "is_valid": bool})
     first_months = paid.groupby("vendor")["month"].min()
     table = table[table.index.isin(first_months.index)]
     table = table.assign(
