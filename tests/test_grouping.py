@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from store.grouping import first_places, numbered, summed
+from store.labels import as_text
 
 
 def random_rows(seed):
@@ -35,3 +36,9 @@ def test_sums_and_their_order_are_those_of_pandas(seed):
     keys = [name for name in rows if name not in ("cents", "rows", "largest")]
     expected = rows.groupby(keys, as_index=False).agg({"cents": "sum", "rows": "sum", "largest": "max"})
     pd.testing.assert_frame_equal(summed(rows, keys, cents=np.add, rows=np.add, largest=np.maximum), expected)
+
+
+@pytest.mark.parametrize("values", [["b", None, "a", "b"], [None], []])
+def test_labels_are_spelt_out_as_pandas_would(values):
+    column = pd.Series(values, range(5, 5 + len(values)), dtype="category", name="code")
+    pd.testing.assert_series_equal(as_text(column), column.astype(str))
