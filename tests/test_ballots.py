@@ -10,6 +10,7 @@ from bot.cli.demo.files import as_csv, vote_files
 from bot.cli.demo.rosters import as_json
 from store.errors import Refusal
 from store.people import legislators
+from store.sources.votes import guidance_rows
 from store.votes.ballots import TOOK_PART, Vote
 from tests.careers import poll_on
 from tests.files import roll
@@ -134,3 +135,12 @@ def test_odd_spaces_and_colour_codes_in_a_description_or_a_theme_are_not_kept(wo
     world.load("camara-votes", *files_of([held]).values(), themes)
     assert world.db.column("SELECT trim(question) FROM roll_calls") == ["Mantido o texto."]
     assert world.db.column("SELECT theme FROM bill_themes") == ["Defesa Civil"]
+
+
+def test_a_party_whose_accent_is_written_apart_is_the_same_party(world):
+    parties = {100: "UNI\u00c3O", 101: "UNIA\u0303O"}
+    held = Held("700-1", "2023-07-06T20:00:00", "Mantido o texto.", "SN", parties=parties)
+    world.load("camara-votes", *files_of([held]).values())
+    assert world.db.column("SELECT DISTINCT party FROM seats") == ["UNI\u00c3O"]
+    guidance = guidance_rows([("700-1", bench, "Sim") for bench in parties.values()], {})
+    assert set(guidance["bench"]) == {"UNI\u00c3O"}

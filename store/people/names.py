@@ -2,9 +2,10 @@
 
 import hashlib
 import re
+from functools import lru_cache
 
 from store.facts import HOUSES
-from store.text import fold
+from store.text import fold, printable
 
 _KEY_DIGITS = 9
 _PARTICLES = {"da", "das", "de", "do", "dos", "e"}
@@ -32,9 +33,10 @@ def key_of_name(name: str) -> str:
     return "s" + hashlib.sha256(fold(name).encode()).hexdigest()[:_KEY_DIGITS] if name else ""
 
 
+@lru_cache
 def stated_party(house: str, text: str) -> str | None:
     """None where the source is silent, and "" where it says that the member has no party."""
-    party = text.strip(" *").upper()  # Stars tell a party from an extinct one of the same name.
+    party = printable(text).strip(" *").upper()  # Stars tell a party from an extinct one of the same name.
     if not party:
         return None
     return "" if party in HOUSES[house].no_party else party

@@ -19,7 +19,7 @@ from store.fetch.tables import names_in_opening
 from store.fetch.tax_ids import masked_names
 from store.records.loads import Provenance, Tally
 from store.sources.base import Holdings, Kind, Source, newest_years, probe_first
-from store.text import fold
+from store.text import fold, printable
 from store.votes import ballots
 from store.votes.ballots import Advice
 
@@ -66,7 +66,11 @@ def guidance_rows(rows: Iterable[tuple[str, str, str]], benches: Mapping[str, st
     """
     return pd.DataFrame(
         [
-            (reference, benches.get(fold(bench), bench.upper()), str(_ADVICE.get(fold(advice), "")))
+            (
+                reference,
+                benches.get(fold(bench), printable(bench).upper()),
+                str(_ADVICE.get(fold(advice), "")),
+            )
             for reference, bench, advice in rows
         ],
         columns=["reference", "bench", "advice"],
