@@ -34,12 +34,14 @@ class Case:
     def doubt(self) -> int:
         """The cents in doubt: a sum of findings that share no row, so that a reader can add it up.
 
-        One signal's findings of two years share the months between them, which count once.
+        Shared rows count once where a finding has all its rows in doubt, and between one signal's
+        findings of two years.
         """
         counted: dict[int, str] = {}  # The kind of finding, by row.
         cents = 0.0
         for found in sorted(self.findings, key=lambda found: -found.excess):
-            if {counted[row] for row in found.rows if row in counted} <= {found.kind}:
+            overlaps = {counted[row] for row in found.rows if row in counted}
+            if overlaps <= {found.kind} or found.excess == found.total:
                 uncounted = sum(paid for row, paid in found.rows.items() if row not in counted)
                 cents += found.excess * uncounted / found.total
                 counted |= dict.fromkeys(found.rows, found.kind)

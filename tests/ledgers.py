@@ -5,12 +5,15 @@ import pandas as pd
 
 from analysis.dates import first_days
 from analysis.signals import SIGNALS
+from analysis.signals.features import FEATURES
 from analysis.signals.ledger import Ledger
 from analysis.spending.correspondence.factors import Factors
 from store.facts import CATEGORIES, MEI_CEILINGS
 from store.months import month_of
 
 JANUARY = month_of(2022, 1)
+YEAR = range(1, 13)
+SERVICE = {"category": "consultancy"}
 # A model that finds every bill as likely for one office as for another.
 NEUTRAL_FACTORS = Factors(
     [], np.zeros(1), np.ones(1), np.zeros((1, 1)), np.zeros(0), np.zeros((0, 1)), np.ones(1)
@@ -87,3 +90,23 @@ def gaps(category, *months):
 def seats(days_by_month, legislator=1):
     months = [JANUARY + month - 1 for month in days_by_month]
     return pd.DataFrame({"legislator": legislator, "month": months, "days_in_office": days_by_month.values()})
+
+
+def measured(name, rows, **options):
+    """The value and the peers' figure, for the tie of the first row."""
+    measure = FEATURES[name](ledger_of(rows, **options))
+    return measure.value[0], measure.usual[0]
+
+
+def is_told(name, rows):
+    feature = FEATURES[name]
+    measure = feature(ledger_of(rows))
+    return bool(measure.strength[0] >= feature.telling and (measure.is_fair is None or measure.is_fair[0]))
+
+
+def monthly(*amounts, **fields):
+    return [bill(reais, month, **SERVICE | fields) for month, reais in enumerate(amounts, 1) if reais]
+
+
+def retainers(reais=5000):
+    return [bill(reais, month, legislator=n, vendor=n, **SERVICE) for n in range(2, 12) for month in YEAR]

@@ -3,19 +3,30 @@
 from dataclasses import replace
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from analysis.signals import SIGNALS
 from analysis.signals.features import FEATURES
 from analysis.signals.findings import Weight
 from bot.chat.views import cases as text
+from bot.cli.demo.files import expense_csv
 from bot.cli.demo.parliament import with_bill
 from bot.wording import words
-from tests.ledgers import JANUARY, bill, crowd, found, ledger_of
-from tests.world import LODGING
-
-YEAR = range(1, 13)
-SERVICE = {"category": "consultancy"}
+from tests.ledgers import (
+    JANUARY,
+    SERVICE,
+    YEAR,
+    bill,
+    crowd,
+    found,
+    is_told,
+    ledger_of,
+    measured,
+    monthly,
+    retainers,
+)
+from tests.world import LODGING, PUBLICITY
 
 
 def told(finding):
@@ -26,10 +37,6 @@ def told(finding):
 
 def numbered(*numbers):
     return [bill(12_000, month, number=str(number), **SERVICE) for month, number in enumerate(numbers, 1)]
-
-
-def retainers(reais=5000):
-    return [bill(reais, month, legislator=n, vendor=n, **SERVICE) for n in range(2, 12) for month in YEAR]
 
 
 @pytest.mark.parametrize(
@@ -184,16 +191,6 @@ def test_a_vendors_share_is_of_what_the_office_spent_after_credits():
     assert FEATURES["budget_share"](ledger_of(rows)).value[0] == 0.6
 
 
-def is_told(name, rows):
-    feature = FEATURES[name]
-    measure = feature(ledger_of(rows))
-    return bool(measure.strength[0] >= feature.telling and (measure.is_fair is None or measure.is_fair[0]))
-
-
-def monthly(*amounts, **fields):
-    return [bill(reais, month, **SERVICE | fields) for month, reais in enumerate(amounts, 1) if reais]
-
-
 @pytest.mark.parametrize("name", ["later_months", "raised_fee"])
 @pytest.mark.parametrize(
     ("rows", "is_growth"),
@@ -252,7 +249,7 @@ def test_a_case_gives_all_that_the_office_paid_its_vendor_and_an_invoice_paid_in
     watched.publish(with_bill(rows, deputy["id"], LODGING, 4380, vlrDocumento=5000, vlrGlosa=620))
     [case] = watched.cases("vendor_price")
     said = watched.says(f"/caso {case['id']}")
-    assert "Ao todo, o gabinete pagou R$ 4.580,00 a esse fornecedor: 2 registros" in said
+    assert "nos dados carregados, o gabinete pagou R$ 4.580,00 a esse fornecedor: 2 registros" in said
     assert "de uma nota de R$ 5.000,00" in said
 
 
@@ -268,6 +265,7 @@ def test_two_equal_bills_a_month_with_one_number_mistyped_are_no_invoice_paid_tw
     [
         ("posto marijo ltda", "posto navel ii ltda", True),
         ("senconsult locadora", "sencolsult locacao de veiculo ltda", False),
+        ("fegon comunicacao criativa xyz", "fergom comunicacao criativa xyz", False),
         ("auto posto sol ltda", "posto sol", False),
     ],
 )
@@ -319,3 +317,164 @@ def test_a_vendor_that_stopped_did_not_come_on_top():
     year = [bill(10, month, vendor=3) for month in YEAR]
     rows = [monthly(*amounts) + year for amounts in ((0, 0, 0, 5000, 5000), (5000, 5000))]
     assert [is_told("on_top", each) for each in rows] == [True, False]
+
+
+def test_a_usual_fee_is_no_large_sum_however_frugal_its_office():
+    busy = [bill(40_000, month, legislator=n, vendor=90 + month) for n in range(2, 12) for month in YEAR]
+    counts = [len(found("large_retainer", monthly(*[fee] * 12) + retainers() + busy)) for fee in (5000, 7000)]
+    assert counts == [0, 1]
+
+
+def test_a_large_sum_says_how_common_a_sole_client_is_and_that_a_house_has_no_categories():
+    ledger = ledger_of(monthly(*[30_000] * 4) + retainers() + monthly(100, vendor=2, legislator=3))
+    ledger.abilities.remove("categories")
+    [large] = SIGNALS["large_retainer"].detect(ledger)
+    assert "true of 91% of the vendors" in told(large)
+    assert "names no categories" in told(large)
+
+
+@pytest.mark.parametrize("kind", ["first_invoice", "category_price"])
+def test_a_large_bill_is_set_beside_other_offices_largest_too(kind):
+    spots = crowd(300, 200, vendor=2, category="publicity")
+    print_runs = [bill(8000, legislator=n, vendor=10 + n, category="publicity") for n in range(2, 8)]
+    rows = [bill(50_000, 6, category="publicity"), *spots, *print_runs]
+    [large] = [each for each in found(kind, rows) if each.legislator == 1]
+    assert "typically R$ 8,000" in told(large)
+
+
+def test_a_first_bill_is_not_judged_against_a_handful_of_others():
+    petty = [bill(150 + n, vendor=n, legislator=n, **SERVICE) for n in range(3, 9)]
+    assert not found("first_invoice", [bill(9000, 6, **SERVICE), *petty])
+
+
+def test_a_price_that_the_vendors_other_clients_pay_too_is_not_high_for_the_category():
+    rows = [bill(9000, category="lodging"), *crowd(300, 200, vendor=2, category="lodging")]
+    assert len(found("category_price", rows)) == 1
+    assert not found("category_price", [*rows, bill(7000, legislator=2, category="lodging")])
+
+
+def test_one_high_bill_a_month_is_said_to_be_perhaps_an_account_and_does_not_push():
+    [high] = found("vendor_price", crowd(55) + [bill(1100 + 90 * month, month) for month in (1, 2)])
+    assert high.at_least is Weight.STRONG
+    assert "may be a monthly account" in told(high)
+
+
+def test_a_room_at_one_price_is_no_habit_of_repeated_amounts():
+    def stays(category):
+        own = [bill(412.37, month, day, category=category) for month in (1, 2) for day in (3, 9, 17)]
+        return own + crowd(300, 100, vendor=2, category=category)
+
+    assert [is_told("repeated_amounts", stays(category)) for category in ("meals", "lodging")] == [
+        True,
+        False,
+    ]
+
+
+def test_a_fee_over_two_years_is_told_with_each_month_once_and_its_vendors_earlier_client(
+    world, parliament, deputy
+):
+    files = []
+    for year in (2021, 2022):
+        rows = parliament.expenses(year, 12, 4)
+        for month in YEAR:
+            fee = {"numMes": month, "datEmissao": f"{year}-{month:02}-10T00:00:00", "txtNumero": ""}
+            fee |= {"txtCNPJCPF": "11222333000181", "ideDocumento": 100 * year + month}
+            rows = with_bill(rows, deputy["id"], PUBLICITY, 60_000, **fee)
+        fees = rows.tail(len(YEAR))
+        for peer in parliament.members.to_dict("records")[-3:]:
+            peer |= {"txtCNPJCPF": "11444777000161", "vlrDocumento": 2000, "vlrLiquido": 2000}
+            rows = pd.concat([rows, fees.assign(**peer, ideDocumento=0)])
+        files.append(expense_csv(rows))
+    colleague = parliament.members["ideCadastro"].iloc[-1]
+    earlier = with_bill(
+        parliament.expenses(2020, 1, 4), colleague, PUBLICITY, 90, txtCNPJCPF="11222333000181"
+    )
+    world.load("camara", expense_csv(earlier), *files)
+    world.score()
+    [case] = [case for case in world.cases("large_retainer") if case["doubt_cents"] == 24 * 6_000_000]
+    said = world.says(f"/caso {case['id']}")
+    assert "nos dados de out/2021–dez/2022" in said
+    assert "vale também para: jan/2021–set/2021 (R$ 540.000,00)." in said
+    assert "atendeu também 1 outro gabinete" in said
+
+
+def test_the_rows_of_one_claim_are_not_told_as_a_habit():
+    saturdays = [bill(3000, 1, day, document=str(day), **SERVICE) for day in (1, 8, 15)]
+    one_claim = [saturdays[0]] * 3
+    assert [is_told("weekends", rows + retainers()) for rows in (saturdays, one_claim)] == [True, False]
+
+
+def test_two_ordinary_months_invoiced_on_one_day_are_no_busy_day():
+    usual = [bill(900 + day, month, day, category="vehicles") for month in (1, 2, 3) for day in (3, 9, 17)]
+    together = [bill(900 + n, 4 + n % 2, category="vehicles") | {"day": 19_140.0} for n in range(6)]
+    assert not found("many_bills", usual + together)
+    assert found("many_bills", usual + [row | {"month": JANUARY + 4} for row in together])
+
+
+def test_a_repeated_number_on_a_small_regular_charge_says_how_often_it_is_paid_and_is_only_listed():
+    charges = [bill(214.89, month, category="fuel") for month in (1, 2, 3)]
+    twice = [bill(214.89, 4, day, category="fuel", number="410923") for day in (2, 9)]
+    [repeat] = found("paid_twice", charges + twice)
+    assert repeat.at_least is Weight.SUPPORTING
+    assert "paid it to this vendor 5 times" in told(repeat)
+
+
+def test_a_mailing_is_not_set_beside_single_letters():
+    letters = [bill(10 + n, vendor=2, category="post") for n in range(9)]
+    mailings = [bill(1700 + day, day=day, category="post") for day in (3, 9, 17)]
+    assert not is_told("above_other_vendors", mailings + letters)
+
+
+def test_an_ordinary_sum_is_not_told_as_a_large_share_of_a_frugal_office():
+    busy = [bill(40_000, month, legislator=n, vendor=90) for n in range(2, 12) for month in YEAR]
+    shares = [is_told("category_share", monthly(*[fee] * 12) + retainers() + busy) for fee in (4000, 9000)]
+    assert shares == [False, True]
+
+
+def test_one_high_month_of_the_last_two_is_no_step():
+    year = [bill(3000, month, vendor=3) for month in YEAR]
+    ends = [monthly(*[0] * 10, november, 4000) + year for november in (4000, 1)]
+    rows = [[*end, bill(5, 2, vendor=4, **SERVICE), *retainers()] for end in ends]
+    assert [is_told("category_step", each) for each in rows] == [True, False]
+
+
+def test_a_successor_is_set_beside_all_the_vendors_that_it_replaced():
+    gone = monthly(5900, 5900, vendor=2) + monthly(5000, 5000, vendor=3)
+    assert measured("dearer_successor", monthly(0, 0, 11_000, 11_000) + gone) == (1_100_000, 1_090_000)
+
+
+def test_a_very_large_first_bill_pushes_and_a_low_number_on_it_is_told():
+    petty = [bill(150 + n, vendor=n, legislator=n, **SERVICE) for n in range(3, 26)]
+    [first] = found("first_invoice", [bill(60_000, 6, number="003", **SERVICE), *petty])
+    assert first.at_least is Weight.COSTLY
+    assert "the vendor's no. 3" in told(first)
+
+
+@pytest.mark.parametrize("name", ["weekends", "unnumbered", "twin_bills"])
+def test_the_routine_of_two_rooms_rents_is_not_told(name):
+    def charges(category):
+        saturdays = [(1, 8), (2, 5), (3, 5)]
+        own = [bill(900, month, day, number="", category=category) for month, day in saturdays] * 2
+        return own + crowd(300, 60, vendor=2, category=category)
+
+    assert [is_told(name, charges(category)) for category in ("consultancy", "office")] == [True, False]
+
+
+def test_a_fixed_monthly_fuel_account_is_not_set_beside_others_monthly_fill_ups():
+    def fixed(reais, office):
+        return monthly(*[reais] * 6, category="fuel", legislator=office)
+
+    fill_ups = crowd(100, 200, vendor=2, category="fuel")
+    houses = [fixed(1800, 1) + fixed(others, 2) + fixed(others, 3) + fill_ups for others in (700, 100)]
+    assert [is_told("above_other_clients", rows) for rows in houses] == [True, False]
+
+
+def test_two_rents_booked_to_one_month_are_no_rise():
+    rents = monthly(2600, 2600, 2600, 3500, 3500)
+    assert not is_told("later_months", [*rents, bill(3500, 5, 20, **SERVICE), *retainers()])
+
+
+@pytest.mark.parametrize(("reais", "count"), [(50, 0), (53.17, 1)])
+def test_a_small_round_sum_under_one_number_at_two_offices_on_two_days_is_chance(reais, count):
+    claims = [bill(reais, day=8 * office, legislator=office, number="3720") for office in (1, 2)]
+    assert len(found("paid_twice", claims)) == count

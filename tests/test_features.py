@@ -9,15 +9,10 @@ from analysis.signals.features.grouping import Grouping
 from analysis.signals.features.numbering import serials_in
 from analysis.signals.features.ties import ties_of
 from bot.wording import LANGUAGES, words
-from tests.ledgers import bill, crowd, found, ledger_of
+from store.months import Period
+from tests.ledgers import bill, crowd, found, ledger_of, measured
 
 HALF_YEAR = range(1, 7)
-
-
-def measured(name, rows, **options):
-    """The value and the peers' figure, for the tie of the first row."""
-    measure = FEATURES[name](ledger_of(rows, **options))
-    return measure.value[0], measure.usual[0]
 
 
 def strength(name, rows):
@@ -124,7 +119,7 @@ def test_blank_invoice_numbers_never_match():
 def test_every_feature_has_a_sentence_with_its_peers_figure(language):
     for name in FEATURES:
         one, other = (
-            words(language)(f"feature.{name}", value=3, usual=usual, among=7, year=2022)
+            words(language)(f"feature.{name}", value=3, usual=usual, among=7, window=Period.of_year(2022))
             for usual in (0.2, 900)
         )
         assert one != other, name

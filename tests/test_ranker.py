@@ -10,6 +10,7 @@ import pytest
 from analysis import ranking, signals
 from analysis.signals.features import FEATURES
 from analysis.signals.findings import Evidence, Finding, Weight
+from analysis.signals.general import highest_score
 from analysis.signals.ranker.inputs import RISING, table_of
 from analysis.signals.ranker.network import read_ranker, shipped
 from analysis.signals.ranker.scores import DIGEST_SCORE, LISTED_SCORE, PUSH_SCORE, score_of, stated_score
@@ -59,14 +60,28 @@ def test_what_no_rule_names_is_raised_and_told_by_its_rare_features(spotless):
         id=10**7 + np.arange(6), vendor=10**6, month=spotless.months[6:], day=np.nan, number="", document=""
     )
     paid = paid.assign(cents=299_000, face_cents=299_000, real=299_000.0)
-    rows = pd.concat([spotless.rows, paid], ignore_index=True)
+    credit = paid.tail(1).assign(id=10**8, cents=-5000, real=-5000.0)
+    rows = pd.concat([spotless.rows, paid, credit], ignore_index=True)
     [case] = [case for case in cases_of(replace(spotless, rows=rows, vendors=vendors)) if 10**7 in case.rows]
     [general] = case.findings
     assert (general.kind, set(case.rows)) == ("unusual_pattern", set(paid["id"]))
     assert DIGEST_SCORE <= case.score < PUSH_SCORE
     assert len(general.evidence.facts) in (2, 3)
     assert "private_person" in [fact.feature for fact in general.evidence.facts]
+    assert (general.evidence.total, general.evidence.credits) == (6 * 299_000, 5000)
     assert general.features["under_a_thousand"] > 0
+
+
+@pytest.mark.parametrize(
+    ("facts", "reais", "pushes"),
+    [
+        (["monthly_sum", "out_of_order"], 50_000, True),
+        (["monthly_sum", "out_of_order"], 30_000, False),
+        (["monthly_sum", "category_step"], 500_000, False),
+    ],
+)
+def test_what_no_rule_names_may_push_only_for_much_money_and_a_fact_on_paper(facts, reais, pushes):
+    assert (highest_score([FEATURES[name] for name in facts], 100 * reais) >= PUSH_SCORE) == pushes
 
 
 def test_the_weights_were_fitted_on_todays_features(spotless):
@@ -140,6 +155,12 @@ def test_the_money_in_doubt_is_a_sum_of_findings_that_share_no_row():
 
 def test_the_months_that_one_signal_sees_in_two_years_are_in_doubt_once():
     [case] = ranking.rank([finding({1: 500, 2: 500, 3: 500}, 1500), finding({3: 500, 4: 500}, 1000)])
+    assert case.doubt == 2000
+
+
+def test_rows_that_are_wholly_in_doubt_count_although_another_signal_cites_some():
+    general = finding({1: 500, 2: 500, 3: 500}, 1500, "unusual_pattern")
+    [case] = ranking.rank([general, finding({3: 500, 4: 500}, 1000, "large_retainer")])
     assert case.doubt == 2000
 
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from analysis.arrays import Array
 from analysis.signals.base import AMOUNTS, Family, signal
-from analysis.signals.features.amounts import budget_share
-from analysis.signals.features.grouping import or_nan
+from analysis.signals.features.amounts import among_largest_regulars, budget_share
+from analysis.signals.features.grouping import HALF
 from analysis.signals.features.numbering import consecutive_numbers, number_step, reused_numbers, serials
 from analysis.signals.features.ties import Billing, ties_of
 from analysis.signals.features.trends import tie_months
-from analysis.signals.features.vendors import clients, takings
+from analysis.signals.features.vendors import clients, sole_client, takings
 from analysis.signals.findings import Evidence, Finding, Weight, finding
 from analysis.signals.ledger import FEW_OFFICES, Ledger
 
@@ -34,6 +34,7 @@ LARGE_RETAINER_TOTAL = 7_500_000
 HUGE_RETAINER_TOTAL = 10_000_000
 BUSY_STEP = 12
 RETAINER_QUANTILE = 0.85
+JUST_OVER_USUAL_RETAINER = 1.25
 OVER_USUAL_RETAINER = 2
 PLAINLY_OVER_USUAL_RETAINER = 3
 RETAINER_MONTHS = 4
@@ -59,6 +60,7 @@ class SharedVendor(Evidence):
     takings: int  # From the whole house.
     invoices: int  # To all those offices, on different days.
     step: float
+    leaves_little_room: bool
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,13 @@ class LargeRetainer(Evidence):
     monthly: int  # Their mean,
     least: int  # the least of them,
     most: int  # and the most.
-    peers: int  # The median of the offices' largest retainers in the category, by the month.
     is_fixed: bool  # Every one of those months is the same.
+    middle: int  # Their median, unless they are all the same.
     share: float  # Of all the office's claims, where that is large; or else 0.
+    is_uncategorised: bool
+    peers: int  # The median of the offices' largest retainers in the category, by the month,
+    peers_high: int  # and their 85th percentile.
+    sole_share: float  # Of the category's vendors, those that have a single client.
 
 
 def _may_be_captive(ledger: Ledger) -> Array:
@@ -152,6 +158,7 @@ def shared_vendor(ledger: Ledger) -> Iterator[Finding]:
             takings=round(paid[tie]),
             invoices=int(invoices[tie]),
             step=float(step.value[tie]),
+            leaves_little_room=bool(step.value[tie] == 1),
         )
         weight = (
             Weight.COSTLY if evidence.step == 1 and bills.total >= LARGE_RETAINER_TOTAL else Weight.SUPPORTING
@@ -159,27 +166,26 @@ def shared_vendor(ledger: Ledger) -> Iterator[Finding]:
         yield finding("shared_vendor", bills, evidence, excess=bills.total, at_least=weight)
 
 
-@signal(Family.TIE, "categories", is_standing=True, covers=AMOUNTS)
+@signal(Family.TIE, is_standing=True, covers=AMOUNTS)
 def large_retainer(ledger: Ledger) -> Iterator[Finding]:
     """Much money over several months, for services from a firm that no other office pays."""
     ties = ties_of(ledger)
     is_lasting = (ties.months >= RETAINER_MONTHS) | ties.is_billed(Billing.FEE)
-    lasting = or_nan(is_lasting, ties.monthly)
-    own = ties.office_category
-    # Each office's largest, since radio spots and boosted posts recur too.
-    largest = own.max(lasting)
-    category = ties.offices_by_category
-    usual, high = (own[category[category.quantile(largest, share)]] for share in (0.5, RETAINER_QUANTILE))
+    usual, high = (among_largest_regulars(ledger, share) for share in (HALF, RETAINER_QUANTILE))
     share = budget_share(ledger)
     whole_share = np.minimum(share.value * (ties.total + ties.in_other_categories) / ties.total, 1)
-    takes_much = (share.value >= np.maximum(LARGE_SHARE, OVER_USUAL_SHARE * share.usual)) & is_lasting
-    is_large = takes_much | (lasting >= np.maximum(high, OVER_USUAL_RETAINER * usual))
+    takes_much = share.value >= np.maximum(LARGE_SHARE, OVER_USUAL_SHARE * share.usual)
+    # In a frugal office, a usual fee is a large share.
+    takes_much &= ties.monthly >= JUST_OVER_USUAL_RETAINER * usual
+    is_large = is_lasting & (takes_much | (ties.monthly >= np.maximum(high, OVER_USUAL_RETAINER * usual)))
     months = tie_months(ledger)
     least = months.tie.min(months.total)
+    middle = months.tie.median(months.total)
     most = months.tie.max(months.total)
     # A firm whose numbers leap is busy with other customers.
     is_busy = number_step(ledger).value > BUSY_STEP
-    is_sole = (clients(ledger) == 1) & ties.has("bespoke", "hired")
+    is_service = ties.has("bespoke", "hired") | (not ledger.provides("categories"))
+    is_sole = (clients(ledger) == 1) & is_service
     for tie, bills in ties.each(is_large & is_sole & (ties.total >= MIN_RETAINER_TOTAL)):
         evidence = LargeRetainer(
             total=bills.total,
@@ -187,9 +193,13 @@ def large_retainer(ledger: Ledger) -> Iterator[Finding]:
             months=int(ties.months[tie]),
             monthly=round(ties.monthly[tie]),
             peers=round(usual[tie]),
+            peers_high=round(high[tie]),
             least=int(least[tie]),
             most=int(most[tie]),
             is_fixed=bool(least[tie] == most[tie]),
+            middle=0 if least[tie] == most[tie] else round(middle[tie]),
+            sole_share=round(float(sole_client(ledger).usual[tie]), 2),
+            is_uncategorised=not ledger.provides("categories"),
             share=round(float(whole_share[tie]), 2) if takes_much[tie] else 0,
         )
         weight = _weight_of(evidence, is_busy[tie])

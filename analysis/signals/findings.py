@@ -60,6 +60,7 @@ class Finding:
     at_least: Weight = Weight.CONTEXT  # However low the ranker puts a fitted one.
     partners: tuple[int, ...] = ()  # Other offices' rows, shown beside the cited ones.
     entries: tuple[Citation, ...] = ()
+    window: tuple[int, int] = (0, 0)  # The first month and the last of the ledger that it was found in.
     place: int = 0  # Of its first row in the ledger. It breaks ties, which ids must not.
     score: float = 0.0  # Comparable across kinds; set by the ranker.
     features: Mapping[str, float] = field(default_factory=dict)  # Of the tie with most of its money.

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,52 +10,36 @@ import pandas as pd
 from analysis.arrays import Array
 from analysis.signals.base import Family, signal
 from analysis.signals.features import FEATURES
-from analysis.signals.features.base import Feature, Measure, Scope
+from analysis.signals.features.base import Feature, Scope
+from analysis.signals.features.months import months_of
 from analysis.signals.features.ties import ties_of
-from analysis.signals.features.vendors import clients, sole_client
-from analysis.signals.findings import MOST_CITED_ROWS, Evidence, Finding, Weight, finding
+from analysis.signals.findings import Finding, Weight
 from analysis.signals.ledger import Ledger
 from analysis.signals.ranker.inputs import table_of
 from analysis.signals.ranker.network import shipped
-from analysis.signals.ranker.scores import DIGEST_SCORE, JUST_UNDER_PUSH, log_odds, main_ties, score_of
+from analysis.signals.ranker.scores import DIGEST_SCORE, log_odds, main_ties, score_of, stated_score
+from analysis.signals.unusual import colleagues_month, finding_of
 
 MOST_FACTS = 3
 FEWEST_FACTS = 2  # Counting those that rules have named.
 # In rarities, where 1 is one in ten of the category's ties. A commoner feature is never called unusual.
 LEAD_RARITY = 1.0
 LEAST_RARITY = 0.8
+LONE_RARITY = 1.5  # A feature so rare needs only a commoner one beside it.
 LEAST_SCORE = 1.7  # What no rule names needs more than the least that is listed.
 TOWN_HALL = "^PREFEITURA|^MUNIC[IÍ]PIO|^SECRETARIA (?:MUNICIPAL|D. (?:ESTADO|FAZENDA|FINAN))"
 MAIN_VENDOR = 0.5  # Of the category's money. With less, a fact about the category is not put to a vendor.
+OVER_COLLEAGUES = 1.5
+ON_PAPER = (Family.NUMBERS, Family.REPEAT, Family.IDENTITY, Family.BUSINESS)
 ODDS_WEIGHT = 1.0  # Of what a feature adds to the log odds, beside its rarity.
-
-
-@dataclass(frozen=True)
-class Fact:
-    feature: str
-    value: float
-    usual: float  # The peers' figure.
-    among: int  # What a count is out of, or 0.
-    since: int  # The month from which a step up holds, or 0.
-
-
-@dataclass(frozen=True)
-class Unusual(Evidence):
-    facts: list[Fact]  # The most telling first.
-    first: str  # The first one's feature,
-    lead: str  # and its family.
-    total: int  # Of the whole tie, or category, that the facts describe.
-    count: int
-    basis: str  # How the tie is billed; or "category", or "house" where there are no categories.
-    other_categories: int  # What the office paid the vendor in those.
-    is_sole: bool  # No other office pays the vendor.
 
 
 @signal(Family.GENERAL, is_standing=True)
 def unusual_pattern(ledger: Ledger) -> Iterator[Finding]:
     """Where a rule has spoken of a tie, what is left must stand on its own.
 
-    It never pushes alone: among hundreds of offices, chance makes a few ties as odd as any scheme.
+    Among hundreds of offices, chance makes a few ties' amounts as odd as any scheme's. So it pushes only
+    for much money, and only where one of its facts is about the papers or the vendor.
     """
     table = table_of(ledger)
     ties = ties_of(ledger)
@@ -80,11 +64,18 @@ def unusual_pattern(ledger: Ledger) -> Iterator[Finding]:
     for place, weights in zip(kept.tolist(), importance, strict=True):
         tie = int(raised[place])
         told, is_of_category = _most_telling(weights, ties.total[tie] < MAIN_VENDOR * at_stake[tie])
-        if len(told) >= FEWEST_FACTS or tie in named:
-            found = _finding(ledger, tie, told, is_of_category)
+        if (len(told) >= FEWEST_FACTS or tie in named) and not _only_caught_up(ledger, tie, told):
+            found = finding_of(ledger, tie, told, is_of_category)
             score = float(score_of(rest_odds[place], found.excess))
             if score >= bars[place]:
-                yield replace(found, score=min(score, JUST_UNDER_PUSH))
+                yield replace(found, score=min(score, highest_score(told, found.excess)))
+
+
+def highest_score(told: list[Feature], doubt: int) -> float:
+    costly = stated_score(Weight.COSTLY, doubt)
+    if any(feature.family in ON_PAPER for feature in told):
+        return costly
+    return min(costly, stated_score(Weight.STRONG, doubt))
 
 
 def _is_tax(ledger: Ledger) -> Array:
@@ -106,9 +97,18 @@ def _named_families(ledger: Ledger) -> dict[int, set[Family]]:
     return dict(named)
 
 
+def _is_worth_telling(rarities: Array) -> Array:
+    """For each tie, its rare features; and where only one is, and by far, the next most unusual too."""
+    is_rare = rarities >= LEAST_RARITY
+    is_lone = (is_rare.sum(axis=1) == 1) & (rarities.max(axis=1, initial=0) >= LONE_RARITY)
+    runner_up = np.where(is_rare, 0, rarities).argmax(axis=1)
+    is_rare[is_lone, runner_up[is_lone]] = True
+    return is_rare
+
+
 def _importance(rarities: pd.DataFrame, inputs: pd.DataFrame, odds: Array) -> Array:
     """Of each feature that is worth a sentence: its rarity, and what the odds would lose without it."""
-    importance = rarities.where(rarities >= LEAST_RARITY, 0).to_numpy(copy=True)
+    importance = np.where(_is_worth_telling(rarities.to_numpy()), rarities, 0)
     ties, features = np.nonzero(importance)
     trials = inputs.to_numpy()[ties]
     for column in (features, len(FEATURES) + features):  # Its strength, and its rarity.
@@ -138,38 +138,10 @@ def _most_telling(importance: Array, is_minor: bool) -> tuple[list[Feature], boo
     return (told if len(told) >= FEWEST_FACTS else ranked[:FEWEST_FACTS]), is_of_category
 
 
-def _finding(ledger: Ledger, tie: int, told: list[Feature], is_of_category: bool) -> Finding:
-    """It cites the rows that its facts rest on, and has in doubt the most that any one of them does."""
-    ties = ties_of(ledger)
-    places = ties.places_with(tie, ties.office_category) if is_of_category else ties.places(tie)
-    cents = ties.bills.cents[places]
-    measures = [feature(ledger) for feature in told]
-    marks = [np.ones(len(places), bool) if each.marks is None else each.marks[places] for each in measures]
-    doubts = [
-        cents[mark].sum() * _share_in_doubt(each, tie) for each, mark in zip(measures, marks, strict=True)
-    ]
-    mentions = np.sum(marks, axis=0)
-    most_cited = np.lexsort((-cents, -mentions))[: min(np.count_nonzero(mentions), MOST_CITED_ROWS)]
-    basis = "category" if is_of_category else ties.billing_of(tie)
-    evidence = Unusual(
-        facts=[_fact(feature.name, each, tie) for feature, each in zip(told, measures, strict=True)],
-        first=told[0].name,
-        lead=told[0].family.name.lower(),
-        total=int(cents.sum()),
-        count=len(places),
-        basis=basis if ledger.provides("categories") else "house",
-        other_categories=0 if is_of_category else int(ties.in_other_categories[tie]),
-        is_sole=bool(clients(ledger)[tie] == 1 and not is_of_category and sole_client not in told),
-    )
-    cited = ties.bills.cited(places[np.sort(most_cited)])
-    return finding("unusual_pattern", cited, evidence, excess=max(doubts))
-
-
-def _share_in_doubt(measure: Measure, tie: int) -> float:
-    return float(1 - max(measure.usual[tie], 0) / measure.value[tie]) if measure.is_excess else 1.0
-
-
-def _fact(name: str, measure: Measure, tie: int) -> Fact:
-    among = 0 if measure.among is None else int(measure.among[tie])
-    since = 0 if measure.since is None else int(measure.since[tie])
-    return Fact(name, round(float(measure.value[tie]), 4), round(float(measure.usual[tie]), 4), among, since)
+def _only_caught_up(ledger: Ledger, tie: int, told: list[Feature]) -> bool:
+    """Its facts are all of a rise, to months like colleagues'."""
+    if not ledger.provides("categories") or any(feature.family is not Family.TREND for feature in told):
+        return False
+    cube, places = months_of(ledger), ties_of(ledger).places(tie)
+    highest = cube.cents[tuple(axis[places] for axis in cube.of_bills)].max()
+    return bool(highest < OVER_COLLEAGUES * colleagues_month(ledger, places[0]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.signals.base import Family, signal
-from analysis.signals.features.repeats import ELSEWHERE, Repeat, repeats
+from analysis.signals.features.repeats import ELSEWHERE, HABIT, Repeat, repeats
 from analysis.signals.findings import Evidence, Finding, Weight, finding
 from analysis.signals.ledger import Ledger
 
@@ -26,6 +26,7 @@ class PaidTwice(Evidence):
     same_day: bool
     other_day: bool
     may_be_instalments: bool
+    times_paid: int  # That amount to that vendor by the office, where it is a regular one; or else 0.
     may_be_halves: bool  # The house does not publish an invoice's own value, and this is no usual fee.
 
 
@@ -45,6 +46,8 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
     # Equal claims for different months may be the instalments of one invoice, and a subscription's in any.
     may_be_instalments = claims.varies("month") and (claims["is_periodic"][0] or repeat.excess < LARGE_REPEAT)
     may_be_instalments |= claims["category"][0] == SUBSCRIPTIONS
+    times_paid = int(claims["times_paid"][last])
+    is_regular = times_paid >= HABIT and times_paid > is_own.sum()
     evidence = PaidTwice(
         number=claims["number"][last],
         amount=int(claims["face_cents"][last]),
@@ -56,13 +59,18 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
         same_day=is_dated and not claims.varies("day"),
         other_day=is_dated and claims.varies("day"),
         may_be_instalments=bool(may_be_instalments and is_own.all()),
+        times_paid=times_paid if is_regular else 0,
         may_be_halves=bool(not has_face_values and claims["times_paid"][0] <= len(claims)),
     )
+    if evidence.same_day and not may_be_instalments:
+        weight = Weight.PLAIN
+    else:
+        weight = Weight.SUPPORTING if is_regular and repeat.excess < LARGE_REPEAT else Weight.STRONG
     return finding(
         "paid_twice",
         claims.take(is_own),
         evidence,
         excess=repeat.excess,
-        at_least=Weight.PLAIN if evidence.same_day and not may_be_instalments else Weight.STRONG,
+        at_least=weight,
         partners=tuple(claims["id"][~is_own].tolist()),
     )

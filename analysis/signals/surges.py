@@ -23,7 +23,6 @@ OVER_PEAK = 2.5
 COLLEAGUES_QUANTILE = 0.95
 MANY_RISING = 0.03  # Of the offices. Before an election a rise says little about any one of them.
 MANY_OFFICES = 5
-MIN_COLLEAGUES_MONTHS = 50
 CEILING_QUANTILE = 0.99
 MIN_MONTHS_BEFORE_DECEMBER = 6
 OVER_HOUSES_RISE = 2
@@ -39,6 +38,8 @@ class ProfileChange(Evidence):
     months: int  # How many those are.
     since: int  # The first month and the last that were looked at.
     until: int
+    colleagues: int  # The median of colleagues' months with spending in the category, or 0 if they are few,
+    colleagues_high: int  # and their 95th percentile.
     likelihood: float  # Of such bills for this office by the CA model, against 1 for the house.
 
 
@@ -82,12 +83,14 @@ def profile_change(ledger: Ledger) -> Iterator[Finding]:
     peak, mean, count = cube.others
     is_risen = (cube.cents >= OVER_PEAK * peak + MIN_RISE) & cube.has_habits
     is_common = is_risen.sum(axis=0) > max(MANY_OFFICES, MANY_RISING * len(cube.cents))
-    is_like_colleagues = cube.cents <= cube.among_colleagues(COLLEAGUES_QUANTILE)[:, None]
+    colleagues, colleagues_high = cube.colleagues_typical, cube.among_colleagues(COLLEAGUES_QUANTILE)
+    is_like_colleagues = cube.cents <= colleagues_high[:, None]
     is_risen &= ~(is_like_colleagues & (cube.is_setting_up[:, None, :] | is_common))
     # Less than colleagues' median is an ordinary month, however frugal the office had been.
-    is_risen &= cube.cents >= cube.among_colleagues(0.5)[:, None]
+    is_risen &= cube.cents >= colleagues[:, None]
     likelihood = cube.cells[np.nan_to_num(likelihoods(ledger, cube.cells), nan=1)]
     for cell, bills in _by_cell(ledger, is_risen):
+        _, category, _ = cell
         evidence = ProfileChange(
             total=round(cube.cents[cell]),
             usual=round(mean[cell]),
@@ -95,6 +98,8 @@ def profile_change(ledger: Ledger) -> Iterator[Finding]:
             months=int(count[cell]),
             since=int(cube.months[0]),
             until=int(cube.months[-1]),
+            colleagues=round(colleagues[category]) if cube.has_colleagues[category] else 0,
+            colleagues_high=round(colleagues_high[category]),
             likelihood=round(float(likelihood[bills["place"][0]]), 2),
         )
         excess = evidence.total - evidence.peak
@@ -107,10 +112,10 @@ def profile_change(ledger: Ledger) -> Iterator[Finding]:
 def newcomer_month(ledger: Ledger) -> Iterator[Finding]:
     """A newcomer's month in a category, far above nearly all of their colleagues' months."""
     cube = months_of(ledger)
-    usual = cube.among_colleagues(0.5)
+    usual = cube.colleagues_typical
     high = cube.among_colleagues(CEILING_QUANTILE)
     count = known(cube.of_colleagues)
-    bar = or_nan(count >= MIN_COLLEAGUES_MONTHS, OVER_PEAK * high + MIN_RISE)
+    bar = or_nan(cube.has_colleagues, OVER_PEAK * high + MIN_RISE)
     for cell, bills in _by_cell(ledger, cube.is_setting_up[:, None, :] & (cube.cents >= bar[:, None])):
         _, category, _ = cell
         evidence = NewcomerMonth(

@@ -10,6 +10,7 @@ from analysis.signals.base import Family, signal
 from analysis.signals.features.grouping import Grouping
 from analysis.signals.features.ties import CUSTOM_OFFICES, CUSTOM_SHARE, Billing, ties_of
 from analysis.signals.features.timing import days_late
+from analysis.signals.features.trends import tie_months
 from analysis.signals.findings import Evidence, Finding, Weight, finding
 from analysis.signals.groups import Group
 from analysis.signals.ledger import FEW_OFFICES, Ledger
@@ -17,6 +18,7 @@ from analysis.signals.ledger import FEW_OFFICES, Ledger
 MANY_BILLS = 5
 MIN_TYPICAL_BILL = 4_000
 MOST_MONTHS_IN_A_DAY = 2  # Overdue monthly bills are settled together, one for each month.
+OVER_USUAL_MONTH = 1.25
 MUCH_IN_A_DAY = 80_000
 MANY_MEALS = 4
 MIN_MEALS_TOTAL = 15_000
@@ -73,11 +75,15 @@ def many_bills(ledger: Ledger) -> Iterator[Finding]:
     is_itemised = (
         ties.has("tickets", "fares", "meals", "tariffs") | ties.is_billed(Billing.BATCHES) | is_custom
     )
+    months = tie_months(ledger)
+    usual_month = bills.tie_month[months.tie.median_of_others(months.total)]
     for day in bills.by(days, is_busy & ties.of_bills[~is_itemised & (ties.root != 0)]):
         is_periodic = "bills" in ledger.traits[day["category"][0]]
         are_arrears = len(set(day["month"])) > (1 if is_periodic else MOST_MONTHS_IN_A_DAY)
+        # Months of an ordinary size, each invoiced in a few pieces, may share a date.
+        is_usual = day.total <= OVER_USUAL_MONTH * len(set(day["month"])) * usual_month[day["place"]].max()
         evidence = _busy_day(ledger, day, MANY_BILLS)
-        if evidence and not are_arrears and np.median(day["cents"]) >= MIN_TYPICAL_BILL:
+        if evidence and not (are_arrears or is_usual) and np.median(day["cents"]) >= MIN_TYPICAL_BILL:
             excess = day.total - day["cents"].max()
             weight = Weight.STRONG if excess >= MUCH_IN_A_DAY and not is_periodic else Weight.CONTEXT
             yield finding("many_bills", day, evidence, excess=excess, at_least=weight)

@@ -8,7 +8,8 @@ import numpy as np
 from analysis.signals.base import Family, signal
 from analysis.signals.features.grouping import Grouping, or_nan
 from analysis.signals.features.months import months_of
-from analysis.signals.features.prices import category_tiers
+from analysis.signals.features.numbering import LOW_SERIAL, serials
+from analysis.signals.features.prices import category_tiers, offices_largest
 from analysis.signals.features.ties import ties_of
 from analysis.signals.features.vendors import HIRING_MONTHS, has_namesake, new_vendor
 from analysis.signals.findings import Evidence, Finding, Weight, finding
@@ -19,6 +20,7 @@ from analysis.signals.typos import may_be_meant
 MIN_FIRST = 600_000
 LARGE_FIRST = 4_000_000
 OVER_TYPICAL = 2
+MIN_PEERS = 20  # Bills in the category.
 STEADY = 1.5
 MIN_HISTORY = 3  # Months.
 COLLEAGUES_QUANTILE = 0.99
@@ -31,6 +33,10 @@ class FirstInvoice(Evidence):
     typical: int  # In the category.
     bills: int  # How many the category has.
     months: int  # Of data before it.
+    ceiling: int  # The category's 95th percentile.
+    offices_largest: int  # A typical office's largest bill in it.
+    low_number: int  # The invoice's, where it is among a vendor's first; or else 0.
+    is_sum: bool
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ def first_invoice(ledger: Ledger) -> Iterator[Finding]:
     bar = np.fmax(
         OVER_TYPICAL * typical, or_nan(ledger.is_newcomer(ledger.bills, HIRING_MONTHS).to_numpy(), dearest)
     )
-    is_large = bills.cents >= np.maximum(bar, MIN_FIRST)
+    is_large = (bills.cents >= np.maximum(bar, MIN_FIRST)) & (count >= MIN_PEERS)
     # Where the office spent as much before, it has only changed its vendor.
     cube = months_of(ledger)
     _, usual_month, _ = cube.others
@@ -69,9 +75,16 @@ def first_invoice(ledger: Ledger) -> Iterator[Finding]:
     for first in ties.bills_by_tie(tie[is_first & is_alone] & (bills.month == tie[start]) & is_large):
         top = first["place"][first["cents"].argmax()]
         evidence = FirstInvoice(
-            int(bills.cents[top]), round(typical[top]), int(count[top]), int(history[tie.codes[top]])
+            amount=int(bills.cents[top]),
+            typical=round(typical[top]),
+            bills=int(count[top]),
+            months=int(history[tie.codes[top]]),
+            ceiling=round(ceiling[top]),
+            offices_largest=round(offices_largest(ledger)[tie.codes[top]]),
+            low_number=int(serials(ledger)[top]) if serials(ledger)[top] <= LOW_SERIAL else 0,
+            is_sum=not ledger.provides("invoices"),
         )
-        weight = Weight.STRONG if evidence.amount >= max(LARGE_FIRST, ceiling[top]) else Weight.CONTEXT
+        weight = Weight.COSTLY if evidence.amount >= max(LARGE_FIRST, ceiling[top]) else Weight.CONTEXT
         yield finding(
             "first_invoice", first, evidence, excess=first.total - evidence.typical, at_least=weight
         )

@@ -11,7 +11,7 @@ import pandas as pd
 from analysis.signals.ranker.inputs import RISING, table_of
 from analysis.signals.ranker.network import WEIGHTS
 from benchmarks.backgrounds import FITTING
-from benchmarks.fit_ranker.examples import Year, ties_in, verdicts
+from benchmarks.fit_ranker.examples import Year, on_plainest_ties, ties_in, verdicts
 from benchmarks.fit_ranker.training import DIGITS, train
 
 SEED = 0
@@ -24,6 +24,7 @@ def fit(table, inputs, year):
     def trained(examples, weight):
         return train(examples[inputs], len(RISING), (examples["kind"] != "").to_numpy(), weight, SEED)
 
+    table = on_plainest_ties(table, trained(table, table["weight"].to_numpy()).log_odds(table))
     untouched, odds = ties_in(year.untouched), []
     for half in (0, 1):
         unseen = untouched[untouched["office"] % 2 == half]

@@ -14,10 +14,12 @@ from analysis.signals.ranker.inputs import table_of
 from benchmarks.backgrounds import Background, Generated, trial
 from benchmarks.catalogue import KINDS
 from benchmarks.drills import DRILLS
+from store.facts import CATEGORIES
 
 SCHEMES_AN_OFFICE = 0.4
 LEAST_PART = 0.05  # Of a scheme's money, for a tie to be an example of it.
 SPREAD_PART = 0.25
+LEAST_WEIGHT = 0.02
 # Every round holds the same real ties, so a sample of them will do: more of the large ones.
 LARGE_TIE = 1_000_000
 SAMPLED_IF_LARGE, SAMPLED_IF_SMALL = 0.15, 0.04
@@ -40,7 +42,7 @@ class Course:
 
 COURSES = [
     Course("catalogue", KINDS, range(1, 49), range(1, 17), weight=1),
-    Course("drills", DRILLS, range(101, 117), range(101, 113), weight=0.5),
+    Course("drills", DRILLS, range(101, 117), range(101, 113), weight=0.35),
 ]
 
 
@@ -55,7 +57,10 @@ class Year:
         return self._kept("untouched", lambda: trial(self.background, self._rows))
 
     def examples(self):
-        """The ranker's inputs, with each tie's `office`, the `kind` of its scheme or "", and a `weight`."""
+        """The ranker's inputs, with each tie's `office`, `weight`, and the `kind` of its scheme or "".
+
+        Each `scheme` has its own number within a `round`.
+        """
         # Nothing is planted in a generated house. Its offices are so alike that the network would learn to be
         # sure of any oddity there, and to push what chance makes in a spotless house.
         spotless = ties_in(self.untouched) if isinstance(self.background, Generated) else None
@@ -64,7 +69,10 @@ class Year:
             for seed in course.main_seeds if is_main else course.other_seeds:
                 ties = ties_in(self._planted(course, seed)) if spotless is None else spotless
                 table = _sampled(ties, course, seed)
-                yield table.assign(weight=table["weight"] * (MAIN_WEIGHT if is_main else OTHER_WEIGHT))
+                yield table.assign(
+                    weight=table["weight"] * (MAIN_WEIGHT if is_main else OTHER_WEIGHT),
+                    round=f"{self.background} {seed}",
+                )
 
     def _planted(self, course, seed):
         """It has the untouched year's CA model, which plants barely move."""
@@ -89,8 +97,8 @@ class Year:
 
 
 def _afresh(planted):
-    """Without what its ledger has worked out, which other code may work out otherwise."""
-    return replace(planted, ledger=replace(planted.ledger))
+    """Without what its ledger has worked out, and with today's facts: both may have changed since."""
+    return replace(planted, ledger=replace(planted.ledger, traits=CATEGORIES))
 
 
 def ties_in(planted):
@@ -109,9 +117,8 @@ def ties_in(planted):
     part = np.where(speaks, own[own.sum(part)], part)
     kind = pd.Series(scheme).map({each.number: each.kind for each in planted.schemes}).fillna("")
     ledger.derivations.clear()  # They refer back to it, so would wait for the garbage collector.
-    return inputs.join(
-        pd.DataFrame({"office": ties.office.codes, "cents": ties.total, "kind": kind, "part": part})
-    )
+    about = {"office": ties.office.codes, "cents": ties.total, "scheme": scheme, "kind": kind, "part": part}
+    return inputs.join(pd.DataFrame(about))
 
 
 def _sampled(table, course, seed):
@@ -123,6 +130,17 @@ def _sampled(table, course, seed):
     return table.assign(weight=weight)[np.where(is_planted, table["part"] >= LEAST_PART, is_drawn)]
 
 
+def on_plainest_ties(table, odds):
+    """Moves each scheme's weight to those of an office's ties that show it best: one case is enough."""
+    planted = table.assign(odds=odds)[table["kind"] != ""]
+    schemes = [planted["round"], planted["scheme"], planted["office"]]
+    plainness = np.exp(planted["odds"] - planted["odds"].groupby(schemes).transform("max"))
+    share = plainness / plainness.groupby(schemes).transform("sum")
+    weight = (share * planted["weight"].groupby(schemes).transform("sum")).reindex(table.index)
+    weighed = table.assign(weight=weight.fillna(table["weight"]))
+    return weighed[weighed["weight"] >= LEAST_WEIGHT]
+
+
 def verdicts(path, inputs):
     """From `caramelo export labels --json`: a useful case counts as a scheme, and an explained one as none.
 
@@ -131,4 +149,4 @@ def verdicts(path, inputs):
     labels = [label for label in json.loads(path.read_text("utf-8")) if "typical" in label["features"]]
     table = pd.DataFrame([label["features"] for label in labels], columns=inputs, dtype=np.float32).fillna(0)
     kinds = ["verdict" if label["verdict"] == "useful" else "" for label in labels]
-    return table.assign(office=0, kind=kinds, weight=VERDICT_WEIGHT)
+    return table.assign(office=0, kind=kinds, weight=VERDICT_WEIGHT, round="verdicts", scheme=table.index)

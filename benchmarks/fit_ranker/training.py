@@ -9,11 +9,11 @@ from analysis.signals.ranker.network import Layer, Ranker, Scale, Weights
 
 SETTING = 48  # Units that the context makes.
 WIDTHS = (96, 48, 1)
-EPOCHS = 16
+EPOCHS = 24
 BATCH = 512
 LEARNING_RATE = 5e-3
 WEIGHT_DECAY = 0.01
-NOISE = 0.25  # On each input, in its spreads. A year has few real ties, and they would be learnt by heart.
+NOISE = 0.35  # On each input, in its spreads. A year has few real ties, and they would be learnt by heart.
 LEAST_SPREAD = 0.25
 DIGITS = 4
 

@@ -103,6 +103,7 @@ class _Casework:
                 category=found.category,
                 first_month=found.months[0],
                 month=found.months[-1],
+                window=list(found.window),
                 excess=found.excess,
                 score=found.score,
                 evidence=found.figures,

@@ -26,6 +26,7 @@ class StoredFinding(TypedDict):
     category: str
     first_month: NotRequired[int]  # Earlier releases kept only the last.
     month: int
+    window: NotRequired[list[int]]  # The first month and the last that it was compared over.
     excess: int
     score: float
     evidence: dict[str, Any]

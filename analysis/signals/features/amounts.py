@@ -16,8 +16,17 @@ from analysis.signals.features.base import (
     share,
     share_unless_fee,
 )
-from analysis.signals.features.grouping import Grouping, divided, or_nan
-from analysis.signals.features.ties import BY_SCOPE, RECURRING_MONTHS, Billing, Ties, ties_of
+from analysis.signals.features.grouping import HALF, Grouping, divided, or_nan
+from analysis.signals.features.ties import (
+    BY_SCOPE,
+    BY_VOLUME,
+    RECURRING_MONTHS,
+    SET_PRICES,
+    TAB_OVER_PURCHASE,
+    Billing,
+    Ties,
+    ties_of,
+)
 from analysis.signals.ledger import Ledger, derived
 
 REAL = 100  # Cents.
@@ -41,27 +50,41 @@ def _as_peers(ledger: Ledger, values: Array) -> Array:
 
 
 @derived
-def _is_among_largest(ledger: Ledger) -> Array:
-    """By the month, against each office's largest regular vendor in the category, however that one bills."""
+def _largest_regulars(ledger: Ledger) -> Array:
+    """For each office's category, the mean month of its largest regular vendor, however that one bills."""
     ties = ties_of(ledger)
-    own = ties.office_category
-    largest = own.max(or_nan(ties.months >= RECURRING_MONTHS, ties.monthly))
+    return ties.office_category.max(or_nan(ties.months >= RECURRING_MONTHS, ties.monthly))
+
+
+def among_largest_regulars(ledger: Ledger, share: float) -> Array:
+    """A quantile of each office's largest. Small ones, such as radio spots, are no peers of a large one."""
+    ties = ties_of(ledger)
     category = ties.offices_by_category
-    is_among: Array = ~(ties.monthly < OVER_PEERS * own[category[category.median(largest)]])
-    return is_among
+    return ties.office_category[category[category.quantile(_largest_regulars(ledger), share)]]
 
 
-@feature(Scope.TIE, Family.SIZE, "categories", telling=TWICE)
+@derived
+def _is_large(ledger: Ledger) -> Array:
+    """By the month: beside other offices' largest vendors, and beside this vendor's other clients."""
+    ties = ties_of(ledger)
+    other_clients = ties.category.by(ties.root).median_of_others(ties.monthly)
+    usual = np.fmax(among_largest_regulars(ledger, HALF), or_nan(ties.root != 0, other_clients))
+    is_large: Array = ~(ties.monthly < FAR_OVER_PEERS * usual)
+    return is_large
+
+
+@feature(Scope.TIE, Family.SIZE, "categories", telling=HALF_AGAIN)
 def monthly_sum(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
-    usual = ties.among_peers(_as_peers(ledger, or_nan(ties.months > 1, ties.monthly)))
-    return ratio(or_nan(ties.months > 1, ties.monthly), usual).told_if(_is_among_largest(ledger))
+    usual = among_largest_regulars(ledger, HALF)
+    return ratio(or_nan(ties.months > 1, ties.monthly), usual).told_if(_is_large(ledger))
 
 
 @feature(Scope.TIE, Family.SIZE, "categories", telling=HALF_AGAIN)
 def total_paid(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
-    return ratio(ties.total, ties.among_peers(_as_peers(ledger, ties.total), HIGH_QUANTILE))
+    usual = ties.among_peers(_as_peers(ledger, ties.total), HIGH_QUANTILE)
+    return ratio(ties.total, usual).told_if(_is_large(ledger))
 
 
 @derived
@@ -80,12 +103,14 @@ def budget_share(ledger: Ledger) -> Measure:
     # In a substitute's few weeks, any one bill is a large share.
     settled = ledger.monthly.loc[ledger.in_whole_month(ledger.monthly), "legislator"]
     has_whole_month = ties.heads["legislator"].isin(settled).to_numpy()
-    return ratio(or_nan(has_whole_month, shares), np.full(len(ties), np.median(main_shares)))
+    of_budget = ratio(or_nan(has_whole_month, shares), np.full(len(ties), np.median(main_shares)))
+    # In a frugal office, an ordinary sum is a large share.
+    return of_budget.told_if(ties.total >= OVER_PEERS * np.median(ties.office.max(ties.total)))
 
 
 def _has_like_bills(ties: Ties) -> Array:
     """Whether other vendors' bills are for the same sort of thing."""
-    has_like: Array = ties.has_own_prices & (~ties.has(*BY_SCOPE) | ties.is_billed(Billing.FEE))
+    has_like: Array = ties.has_own_prices & (~ties.has(*BY_SCOPE, *BY_VOLUME) | ties.is_billed(Billing.FEE))
     return has_like
 
 
@@ -93,6 +118,14 @@ def _has_like_bills(ties: Ties) -> Array:
 def typical_bill(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     return ratio(ties.typical, ties.among_peers(ties.typical)).told_if(_has_like_bills(ties))
+
+
+def _is_like_for_like(ties: Ties, others: Array) -> Array:
+    """Whether other clients' amounts are for the same thing: no fill-ups beside a month's account."""
+    may_be_account = (ties.category_has_tabs | ties.has("fares")) & ties.is_billed(Billing.TAB, Billing.FEE)
+    are_purchases = others < TAB_OVER_PURCHASE * ties.category[ties.category_typical]
+    is_alike: Array = ties.has_own_prices & ~ties.has("tickets") & ~(may_be_account & are_purchases)
+    return is_alike
 
 
 @feature(Scope.TIE, Family.PRICE, "categories", telling=HALF_AGAIN)
@@ -107,15 +140,23 @@ def above_other_clients(ledger: Ledger) -> Measure:
     price = ratio(or_nan(has_others & _is_dear(ledger), ties.typical), clients.median_of_others(ties.typical))
     # Others may pay as much in more invoices, or have given it only a small job or two.
     is_dearer_by_month = ties.monthly >= OVER_PEERS * clients.median_of_others(ties.monthly)
-    is_notable = ~ties.has(*BY_SCOPE) | _is_among_largest(ledger)
+    is_notable = ~ties.has(*BY_SCOPE) | _is_large(ledger)
     has_regulars = clients[clients.sum(ties.count)] - ties.count >= MIN_BILLS_FOR_A_HABIT
-    return price.told_if(ties.has_own_prices & is_dearer_by_month & has_regulars & is_notable)
+    is_alike = _is_like_for_like(ties, price.usual)
+    return price.told_if(is_alike & is_dearer_by_month & has_regulars & is_notable)
 
 
 def others_largest(ledger: Ledger) -> Array:
     """The largest record of any other office at each tie's vendor, in any category; or 0."""
     ties = ties_of(ledger)
     return _most_of_others(ties, ties.largest)
+
+
+@derived
+def others_most_paid(ledger: Ledger) -> Array:
+    """The most that any other office paid each tie's vendor, in all categories; or 0."""
+    ties = ties_of(ledger)
+    return _most_of_others(ties, ties.total + ties.in_other_categories)
 
 
 def _most_of_others(ties: Ties, values: Array) -> Array:
@@ -144,7 +185,8 @@ def dearest_client(ledger: Ledger) -> Measure:
     price = ratio(or_nan(is_comparable & (ties.largest > others), ties.typical), others)
     is_dearer_by_month = ties.monthly >= FAR_OVER_PEERS * _most_of_others(ties, ties.monthly)
     in_category = ties.category.by(ties.root)
-    return price.told_if(ties.has_own_prices & is_dearer_by_month & (in_category[in_category.sizes] > 1))
+    is_alike = _is_like_for_like(ties, others)
+    return price.told_if(is_alike & is_dearer_by_month & (in_category[in_category.sizes] > 1))
 
 
 @feature(Scope.TIE, Family.PRICE, "categories", "invoices", telling=TWICE)
@@ -156,8 +198,10 @@ def above_other_vendors(ledger: Ledger) -> Measure:
 
 
 def _has_varied(ties: Ties, marks: Array) -> Array:
-    """One amount that comes back every month is one fact, and no habit."""
-    has_varied: Array = ties.of_bills.sum(marks & ties.bills.is_new_amount) >= MIN_BILLS_FOR_A_HABIT
+    """A habit shows in most bills. One amount that comes back every month is one fact, and no habit."""
+    is_most = ties.of_bills.sum(marks) > HALF * ties.count
+    amounts = ties.of_bills.sum(marks & ties.bills.is_new_amount)
+    has_varied: Array = is_most & (amounts >= MIN_BILLS_FOR_A_HABIT)
     return has_varied
 
 
@@ -190,7 +234,7 @@ def under_a_thousand(ledger: Ledger) -> Measure:
 def repeated_amounts(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     repeats = share_unless_fee(ties, ties.bills.repeats_amount)
-    return repeats.told_if(repeats.value > MIN_BILLS_FOR_A_HABIT)
+    return repeats.told_if((repeats.value > MIN_BILLS_FOR_A_HABIT) & ~ties.has(*SET_PRICES))
 
 
 @feature(Scope.TIE, Family.SHAPE, telling=CLEAR_EXCESS)
@@ -211,7 +255,7 @@ def amount_at_other_vendors(ledger: Ledger) -> Measure:
     """
     ties = ties_of(ledger)
     marks = ties.is_amount_at_others & (ties.bills.cents % THOUSAND != 0)
-    return share(ties, marks).told_if(~ties.is_billed(Billing.FEE))
+    return share(ties, marks).told_if(~ties.is_billed(Billing.FEE) & ~ties.has(*SET_PRICES))
 
 
 @feature(Scope.TIE, Family.SHAPE, telling=CLEAR_EXCESS)
@@ -223,4 +267,4 @@ def amount_of_other_offices(ledger: Ledger) -> Measure:
     amounts = Grouping.of(bills.root[places], bills.month[places], bills.cents[places])
     marks = np.zeros(len(bills.cents), bool)
     marks[places] = amounts[amounts.distinct(bills.office.codes[places])] > 1
-    return share(ties, marks)
+    return share(ties, marks).told_if(~ties.has(*SET_PRICES))

@@ -98,7 +98,9 @@ def doublings(value: Array, usual: Array) -> Array:
 
 def share(ties: Ties, marks: Array) -> Measure:
     """How many of a tie's bills are marked, against the share of its peers' bills that are."""
-    return count_among(ties, ties.of_bills.sum(marks), ties.count, marks)
+    marked = count_among(ties, ties.of_bills.sum(marks), ties.count, marks)
+    # The rows of one claim are one fact, which a count of rows would tell several times.
+    return marked.told_if(ties.of_bills.sum(marks & ties.bills.is_part) == 0)
 
 
 def share_unless_fee(ties: Ties, marks: Array) -> Measure:

@@ -59,9 +59,9 @@ def beside_a_contract(ledger: Ledger) -> Measure:
 
 @feature(Scope.TIE, Family.TREND, "categories", telling=A_QUARTER_MORE)
 def dearer_successor(ledger: Ledger) -> Measure:
-    """The monthly sum, against that of the largest vendor that stopped the month before this one began."""
+    """The monthly sum, against that of the vendors that stopped the month before this one began."""
     ties, pairs = ties_of(ledger), _pairs(ledger)
-    gone = pairs[pairs["last_other"] + 1 == pairs["first"]].groupby("tie")["monthly_other"].max()
+    gone = pairs[pairs["last_other"] + 1 == pairs["first"]].groupby("tie")["monthly_other"].sum()
     before = gone.reindex(range(len(ties))).to_numpy(float)
     return ratio(np.where(before >= ALIKE_IN_SIZE * ties.monthly, ties.monthly, np.nan), before).told_if(
         _adds_to_category(ledger)

@@ -7,7 +7,7 @@ from analysis.signals.base import Family
 from analysis.signals.features.amounts import REAL
 from analysis.signals.features.base import CLEAR_EXCESS, Measure, Scope, excess, feature
 from analysis.signals.features.grouping import or_nan
-from analysis.signals.features.ties import Billing, ties_of
+from analysis.signals.features.ties import SET_PRICES, Billing, ties_of
 from analysis.signals.features.timing import is_crowded, is_weekend
 from analysis.signals.ledger import Ledger
 
@@ -54,7 +54,9 @@ def favourite_amount(ledger: Ledger) -> Measure:
     amounts = ties.office_category_amounts
     times = np.where((bills.cents % REAL != 0) & ties.is_amount_at_others, amounts[amounts.sizes], 0)
     favourite = amounts.codes[own.argmax(times)]
-    return _habit(ledger, (amounts.codes == own[favourite]) & (times > MIN_VENDORS))
+    return _habit(ledger, (amounts.codes == own[favourite]) & (times > MIN_VENDORS)).told_if(
+        ~ties.has(*SET_PRICES)
+    )
 
 
 @feature(Scope.CATEGORY, Family.DATE, "categories", "days", telling=2 * CLEAR_EXCESS)
@@ -70,5 +72,6 @@ def category_crowds(ledger: Ledger) -> Measure:
 @feature(Scope.CATEGORY, Family.SHAPE, "categories", "invoices", telling=2 * CLEAR_EXCESS)
 def category_repeats(ledger: Ledger) -> Measure:
     """Amounts with odd cents that come back from their vendor, as a till's seldom do."""
-    bills = ties_of(ledger).bills
-    return _habit(ledger, bills.repeats_amount & (bills.cents % REAL != 0))
+    ties = ties_of(ledger)
+    marks = ties.bills.repeats_amount & (ties.bills.cents % REAL != 0)
+    return _habit(ledger, marks).told_if(~ties.has(*SET_PRICES))

@@ -13,6 +13,7 @@ from analysis.signals.features.ties import ties_of
 from analysis.signals.ledger import Ledger, derived
 from analysis.spending.correspondence.factors import reconstitute
 
+MIN_COLLEAGUES_MONTHS = 50
 MIN_REFERENCE = 3  # Months.
 FILLED = 0.6
 SETTING_UP_MONTHS = 6  # A new office takes on its vendors one by one, so its first months are no norm.
@@ -64,6 +65,15 @@ class Months:
 
     def among_colleagues(self, share: float) -> Array:
         return quantile(self.of_colleagues, share)
+
+    @cached_property
+    def has_colleagues(self) -> Array:
+        """By category, whether those months are enough to say what is usual."""
+        return known(self.of_colleagues) >= MIN_COLLEAGUES_MONTHS
+
+    @cached_property
+    def colleagues_typical(self) -> Array:
+        return self.among_colleagues(0.5)
 
     @cached_property
     def claimed(self) -> Array:

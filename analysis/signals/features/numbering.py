@@ -1,6 +1,6 @@
 """What invoice numbers say of a vendor: how many other clients it has room for, and how young it is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,18 @@ import pandas as pd
 from analysis.arrays import Array
 from analysis.dates import first_days
 from analysis.signals.base import Family
-from analysis.signals.features.base import CLEAR_EXCESS, Measure, Scope, doublings, feature, share
+from analysis.signals.features.base import (
+    CLEAR_EXCESS,
+    TWICE,
+    Measure,
+    Scope,
+    doublings,
+    feature,
+    ratio,
+    share,
+)
 from analysis.signals.features.grouping import Grouping, or_nan
-from analysis.signals.features.ties import ties_of
+from analysis.signals.features.ties import RECURRING_MONTHS, ties_of
 from analysis.signals.ledger import Ledger, derived
 
 # What is written around a serial number: "NF 12", "2022/12", "202200000000012", "12/A".
@@ -27,6 +36,9 @@ LOW_SERIAL = 16
 DISORDER_DAYS = 10
 A_MONTH = 31
 FEWEST_NEIGHBOURS = 3
+ONE_RUN = 3  # Its highest number, over its lowest.
+LONG_NUMBER = 100_000  # So long a one may be a code, or have the year in it.
+FAR_APART = 3  # Doublings. More say nothing more.
 
 
 def serials_in(numbers: pd.Series, year: int) -> Array:
@@ -132,14 +144,16 @@ def reused_numbers(ledger: Ledger) -> Measure:
     # On one date they may be the parts of one invoice, and a low number is of a series that starts again.
     is_plain = (found.days[same] != 0) & (serials(ledger)[found.after[same]] > LOW_SERIAL)
     has_plain = ties.of_bills.sum(found.marks(same[is_plain], len(ledger.bills))) > 0
-    return share(ties, found.marks(same, len(ledger.bills))).told_if(has_plain)
+    reused = share(ties, found.marks(same, len(ledger.bills)))
+    is_contracts = (reused.value == ties.count) & (ties.months >= RECURRING_MONTHS)  # Every bill has it.
+    return reused.told_if(has_plain & ~is_contracts)
 
 
 @feature(Scope.TIE, Family.NUMBERS, "invoices", telling=CLEAR_EXCESS)
 def unnumbered(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     has_digits = ledger.bills["number"].str.contains("[1-9]").to_numpy()
-    return share(ties, ~has_digits & (ties.bills.root != 0))
+    return share(ties, ~has_digits & (ties.bills.root != 0)).told_if(~ties.falls_due)
 
 
 @feature(Scope.TIE, Family.NUMBERS, "invoices", "days", telling=CLEAR_EXCESS)
@@ -159,3 +173,20 @@ def shared_numbering(ledger: Ledger) -> Measure:
     is_close = (found.size > 0) & (found.size < SMALL_STEP) & (found.days >= 0) & (found.days <= A_MONTH)
     marks = found.marks(is_same_office & is_other_vendor & is_close, len(serial))
     return share(ties, marks).told_if(ties.of_bills.sum(marks) >= FEWEST_NEIGHBOURS)
+
+
+@feature(Scope.TIE, Family.NUMBERS, "invoices", telling=TWICE)
+def apart_numbers(ledger: Ledger) -> Measure:
+    """Its lowest number, against the highest of the vendor's other invoices, where those are one run."""
+    ties, serial = ties_of(ledger), serials(ledger)
+    lowest, highest = ties.of_bills.min(serial), ties.of_bills.max(serial)
+    vendor = Grouping.of(ties.heads["vendor"].to_numpy())
+    is_top = vendor[vendor.argmax(highest)] == np.arange(len(ties))
+    others_highest = vendor[vendor.max(or_nan(~is_top, highest))]
+    is_one_run = others_highest <= ONE_RUN * vendor[vendor.min(lowest)] + ROOMY_STEP
+    is_judged = is_top & is_one_run & (ties.count > MIN_STEPS) & (ties.in_other_categories == 0)
+    apart = ratio(or_nan(is_judged, lowest), others_highest, is_excess=False)
+    # A later client has higher numbers as a matter of course.
+    others_last = vendor[vendor.max(or_nan(~is_top, ties.last_month))]
+    is_fair = (others_last >= ties.first_month) & (lowest < LONG_NUMBER)
+    return replace(apart, strength=apart.strength.clip(0, FAR_APART)).told_if(is_fair)

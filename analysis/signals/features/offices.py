@@ -1,5 +1,7 @@
 """An office's category as a whole, and what a tie does to it."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from analysis.arrays import Array
@@ -18,13 +20,13 @@ from analysis.signals.features.base import (
 )
 from analysis.signals.features.grouping import divided, or_nan
 from analysis.signals.features.months import MIN_REFERENCE, known, likelihoods, months_of, quantile
-from analysis.signals.features.ties import BY_SCOPE, Billing, Ties, ties_of
+from analysis.signals.features.ties import BY_SCOPE, BY_VOLUME, RECURRING_MONTHS, Billing, Ties, ties_of
 from analysis.signals.features.trends import tie_months
 from analysis.signals.features.vendors import clients
-from analysis.signals.ledger import Ledger
+from analysis.signals.ledger import Ledger, derived
 
 HIGH_QUANTILE = 0.9
-LOW_QUANTILE = 0.25
+MOST_LATER_MONTHS = 0.75
 LEAST_MONTH = 20_000  # Cents. Beside a month of nothing, any sum would be infinitely large.
 MAIN_PART = 0.25  # Of a month, for a tie to account for it.
 SMALL_PART = 1 / 16
@@ -74,7 +76,9 @@ def category_level(ledger: Ledger) -> Measure:
 def category_share(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     own = ties.office_category
-    return _against_offices(ties, own.sum(ties.total) / own.first(ties.office[ties.office.sum(ties.total)]))
+    shares = _against_offices(ties, own.sum(ties.total) / own.first(ties.office[ties.office.sum(ties.total)]))
+    # In a frugal office, an ordinary sum is a large share.
+    return shares.told_if(category_level(ledger).strength >= 0)
 
 
 @feature(Scope.CATEGORY, Family.LEVEL, "categories", "invoices", telling=A_THIRD_MORE)
@@ -99,7 +103,7 @@ def category_bill(ledger: Ledger) -> Measure:
     is_purchase = ties.of_bills[ties.is_billed(Billing.PURCHASES, Billing.BATCHES)]
     typical = own.median(or_nan(is_purchase, ties.bills.cents))
     return _against_offices(ties, or_nan(own.sum(is_purchase) >= MIN_PURCHASES, typical)).told_if(
-        ~ties.category_has_tabs & ~ties.has(*BY_SCOPE)
+        ~ties.category_has_tabs & ~ties.has(*BY_SCOPE, *BY_VOLUME)
     )
 
 
@@ -129,10 +133,12 @@ def _step_up(ledger: Ledger, by_month: Array, least: float) -> Measure:
     value = or_nan(speaks & (later > 0), value)
     # A new level is above every earlier month, and lasts. One or two high months are a peak.
     is_later = np.arange(values.shape[1]) > split[:, None]
-    is_level = quantile(or_nan(is_later, values), LOW_QUANTILE) > quantile(or_nan(~is_later, values), 1)
+    is_above = is_later & (values > quantile(or_nan(~is_later, values), 1)[:, None])
+    is_level = is_above.sum(axis=1) >= MOST_LATER_MONTHS * known(or_nan(is_later, values))
     strength = doublings(value, np.maximum(usual, least))
     since = own[cube.months[(is_later & ~np.isnan(values)).argmax(axis=1)]]
-    return Measure(value, usual, strength, marks=is_after, is_excess=True, since=since, is_fair=own[is_level])
+    is_fair = own[is_level] & (ties.first_month <= since)  # A vendor that came later did not make the step.
+    return Measure(value, usual, strength, marks=is_after, is_excess=True, since=since, is_fair=is_fair)
 
 
 @feature(Scope.CATEGORY, Family.TREND, "categories", telling=TWICE)
@@ -154,40 +160,70 @@ def category_bill_step(ledger: Ledger) -> Measure:
     return step.told_if(category_step(ledger).strength >= HALF_AGAIN)
 
 
-@feature(Scope.CATEGORY, Family.TIE, "categories", telling=MANY_PASSING)
-def turnover(ledger: Ledger) -> Measure:
-    """The office's vendors in the category that nobody else pays, and that lasted a few months at most."""
+def _sole_vendors(ledger: Ledger, is_counted: Array) -> Measure:
+    """How many of the office's vendors in the category nobody else pays, against the mean of the offices."""
     ties = ties_of(ledger)
-    is_passing = (clients(ledger) == 1) & (ties.months <= PASSING_MONTHS) & (ties.total >= MIN_PASSING_TOTAL)
+    is_counted = is_counted & (clients(ledger) == 1) & (ties.total >= MIN_PASSING_TOTAL)
     own = ties.office_category
-    count = own.sum(is_passing)
+    count = own.sum(is_counted)
     category = ties.offices_by_category
     usual = own[category[category.mean(count)]]
-    return Measure(own[count], usual, np.where(is_passing, np.maximum(own[count] - usual, 0), 0))
+    return Measure(own[count], usual, np.where(is_counted, np.maximum(own[count] - usual, 0), 0))
 
 
-@feature(Scope.TIE, Family.TREND, "categories", telling=TWICE)
-def on_top(ledger: Ledger) -> Measure:
-    """The category's mean month with this vendor, against the office's months without it."""
-    ties = ties_of(ledger)
-    cube = months_of(ledger)
-    months = tie_months(ledger)
+@feature(Scope.CATEGORY, Family.TIE, "categories", telling=MANY_PASSING)
+def turnover(ledger: Ledger) -> Measure:
+    return _sole_vendors(ledger, ties_of(ledger).months <= PASSING_MONTHS)
+
+
+@feature(Scope.CATEGORY, Family.TIE, "categories", telling=MANY_PASSING)
+def sole_regulars(ledger: Ledger) -> Measure:
+    return _sole_vendors(ledger, ties_of(ledger).months >= RECURRING_MONTHS)
+
+
+@dataclass(frozen=True)
+class CategoryMonths:
+    """For each tie, its office's mean month in the category."""
+
+    with_it: Array
+    without: Array
+    count_without: Array
+    filled_without: Array  # Of those months, the ones for which the house has most of its usual claims.
+    count_settled: Array  # Of all the office's months, those that are whole and past their filing deadline.
+
+
+@derived
+def category_months(ledger: Ledger) -> CategoryMonths:
+    ties, cube, months = ties_of(ledger), months_of(ledger), tie_months(ledger)
     office, category, month = (ties.bills.tie_month.first(axis) for axis in cube.of_bills)
     spent = cube.claimed
     own_months = spent[office, category, month]
     cell = (months.tie.first(office), months.tie.first(category))
     count = known(spent)[cell] - months.tie.sum(~np.isnan(own_months))
+    filled = or_nan(cube.is_filled, spent)
     rest = np.nansum(spent, axis=-1)[cell] - months.tie.sum(np.nan_to_num(own_months))
-    with_it = months.tie.mean(cube.cents[office, category, month])
-    without = divided(rest, count)
-    settled = known(or_nan(cube.is_complete, cube.comparable))
+    return CategoryMonths(
+        with_it=months.tie.mean(cube.cents[office, category, month]),
+        without=divided(rest, count),
+        count_without=count,
+        filled_without=known(filled)[cell] - months.tie.sum(~np.isnan(filled[office, category, month])),
+        count_settled=known(or_nan(cube.is_complete, cube.comparable))[cell],
+    )
+
+
+@feature(Scope.TIE, Family.TREND, "categories", telling=TWICE)
+def on_top(ledger: Ledger) -> Measure:
+    """The category's mean month with this vendor, against the office's months without it."""
+    ties, months = ties_of(ledger), category_months(ledger)
     came_later = ties.first_month > ties.office[ties.office.min(ties.first_month)]
     is_its_doing = (
-        (count >= MIN_REFERENCE - 1)
-        & (settled[cell] >= MIN_REFERENCE)
-        & (ties.monthly >= MAIN_PART * with_it)
+        (months.count_without >= MIN_REFERENCE - 1)
+        & (months.count_settled >= MIN_REFERENCE)
+        & (ties.monthly >= MAIN_PART * months.with_it)
     )
-    return _rise(or_nan(is_its_doing, with_it), without).told_if((count >= MIN_REFERENCE) & came_later)
+    rise = _rise(or_nan(is_its_doing, months.with_it), months.without)
+    has_others = (months.count_without >= MIN_REFERENCE) & (months.filled_without >= STEP_MONTHS)
+    return rise.told_if(has_others & came_later)
 
 
 def _rise(value: Array, usual: Array, marks: Array | None = None) -> Measure:

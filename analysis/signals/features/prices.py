@@ -160,3 +160,14 @@ def outsized_bills(ledger: Ledger) -> Measure:
     is_monthly = ties.is_billed(Billing.TAB, Billing.FEE) & (ties.months >= RECURRING_MONTHS)
     is_judged = ties.of_bills[~is_monthly & ~ties.has("bespoke", "bills", "tickets")]
     return share(ties, _is_outsized(ledger) & _has_purchases(ledger) & is_judged)
+
+
+@derived
+def offices_largest(ledger: Ledger) -> Array:
+    """For each tie, the median of each office's largest bill in its category.
+
+    Where a category mixes radio spots with print runs, this is a large bill's fairest peer.
+    """
+    ties = ties_of(ledger)
+    own, category = ties.office_category, ties.offices_by_category
+    return own[category[category.median(own.max(ties.largest))]]

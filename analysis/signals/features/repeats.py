@@ -19,6 +19,7 @@ from analysis.signals.ledger import Ledger, derived
 MIN_FACE_VALUE = 5_000
 MIN_OVERPAID_SHARE = 0.2
 MIN_TELLING_SERIAL = 100  # Two offices can be given the same smaller number by chance.
+EVERYDAY_AMOUNT = 200 * REAL  # So small a round sum, many customers pay at each of a shop's tills.
 HABIT = 3  # Times, after which a repeated number or amount is the way that a contract is billed.
 MONTH_APART = 20  # Days.
 MIN_SUMMED = 2
@@ -110,7 +111,10 @@ def _is_ordinary(claims: Group, has_face_values: bool) -> bool:
     if claims.varies("legislator"):
         # Two offices that share a contract repeat its numbers month after month.
         is_shared = claims["repeated_numbers"].min() > 1 and (claims["is_periodic"][0] or not has_face_values)
-        return bool(is_shared or (claims.varies("day") and claims["serial"][0] < MIN_TELLING_SERIAL))
+        face_value = claims["face_cents"][0]
+        is_everyday = face_value <= EVERYDAY_AMOUNT and face_value % REAL == 0
+        may_be_chance = claims["serial"][0] < MIN_TELLING_SERIAL or is_everyday
+        return bool(is_shared or (claims.varies("day") and may_be_chance))
     is_periodic = claims["is_periodic"][0]
     is_split_contract = claims["repeated_numbers"][0] >= max(HABIT, claims["distinct_numbers"][0] / 2)
     if is_split_contract or (len(claims) > HABIT and claims.varies("day")):
@@ -146,9 +150,9 @@ def twin_bills(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     bills = ties.bills
     twins = bills.office.by(bills.root, bills.month, bills.cents)
-    return share(
-        ties, (twins[twins.sum(~bills.is_part)] > 1) & ~bills.is_part & ~ties.of_bills[ties.is_in_arrears]
-    )
+    is_twin = (twins[twins.sum(~bills.is_part)] > 1) & ~bills.is_part
+    twinned = share(ties, is_twin & ~ties.of_bills[ties.is_in_arrears])
+    return twinned.told_if(~ties.falls_due | (twinned.value < ties.count))  # Else two rooms at one rent.
 
 
 @feature(Scope.BILL, Family.REPEAT, "invoices", telling=PRESENT)

@@ -9,8 +9,9 @@ import pandas as pd
 
 from analysis.arrays import Array
 from analysis.dates import months_at
+from analysis.signals.features.bills import Bills
 from analysis.signals.features.grouping import Grouping
-from analysis.signals.groups import CITED_COLUMNS, Group
+from analysis.signals.groups import Group
 from analysis.signals.ledger import Ledger, derived
 
 MIN_PEERS = 15  # With fewer that are billed alike, a tie is compared with its whole category.
@@ -26,6 +27,8 @@ BATCH_SHARE = 0.6  # Of the bills, that share their date with another.
 BATCH_DAYS = 3
 REFILED_RISE = 1.25
 BY_SCOPE = ("bespoke", "hired")  # Traits of categories that have both whole contracts and petty items.
+BY_VOLUME = ("stays", "tariffs", "tickets")  # One bill may be for a letter or a mailing, a hop or a haul.
+SET_PRICES = ("stays", "tickets", "fares", "tariffs")  # A room or a route costs the same each time.
 
 
 class Billing(IntEnum):
@@ -36,75 +39,6 @@ class Billing(IntEnum):
     TAB = 2  # A month's purchases on one invoice.
     BATCHES = 3  # Several invoices at a time, again and again.
     SUMS = 4  # The house publishes only each month's sum.
-
-
-class Bills:
-    """The columns of `Ledger.bills`."""
-
-    def __init__(self, frame: pd.DataFrame) -> None:
-        self.frame = frame
-        self.cents, self.month, self.day = (frame[name].to_numpy() for name in ("cents", "month", "day"))
-        self.root = frame["root"].to_numpy()
-        self.vendor = frame["vendor"].to_numpy()
-        self.office = Grouping.of(frame["legislator"].to_numpy())
-        self.category = Grouping.of(frame["category"].cat.codes.to_numpy())
-        self.tie = self.office.by(self.root, self.category.codes)
-
-    @cached_property
-    def tie_month(self) -> Grouping:
-        return self.tie.by(self.month)
-
-    @cached_property
-    def tie_day(self) -> Grouping:
-        return self.tie.by(self.day)
-
-    @cached_property
-    def is_part(self) -> Array:
-        """Whether a bill is one of several rows of a single claim, which are no repeat of each other."""
-        places = np.flatnonzero(self.tie_day[self.tie_day.sizes] > 1)
-        documents = self.frame["document"].iloc[places]
-        claim = Grouping.of(self.tie.codes[places], pd.factorize(documents)[0])
-        is_part = np.zeros(len(self.cents), bool)
-        is_part[places] = (claim[claim.sizes] > 1) & (documents != "").to_numpy()
-        return is_part
-
-    @cached_property
-    def shares_day(self) -> Array:
-        """With another bill of its tie."""
-        shares: Array = (self.tie_day[self.tie_day.sizes] > 1) & ~np.isnan(self.day) & ~self.is_part
-        return shares
-
-    @cached_property
-    def repeats_amount(self) -> Array:
-        """Of another bill of its tie."""
-        return self._amounts[self._amounts.sizes] > 1
-
-    @cached_property
-    def is_new_amount(self) -> Array:
-        """The first of its tie with its amount."""
-        is_new: Array = self._amounts[self._amounts.heads] == np.arange(len(self.cents))
-        return is_new
-
-    @cached_property
-    def _amounts(self) -> Grouping:
-        return self.tie.by(self.cents)
-
-    @cached_property
-    def _cited(self) -> Group:
-        return Group({name: self.frame[name].to_numpy() for name in CITED_COLUMNS if name != "category"})
-
-    @cached_property
-    def category_names(self) -> Array:
-        """Of each group of `category`."""
-        return self.frame["category"].iloc[self.category.heads].to_numpy(object)
-
-    def cited(self, places: Array) -> Group:
-        categories = self.category_names[self.category.codes[places]]
-        return Group(self._cited.take(places).columns | {"category": categories})
-
-    def by(self, groups: Grouping, chosen: Array) -> Iterator[Group]:
-        """The chosen bills, a group at a time."""
-        return map(self.cited, groups.split(np.flatnonzero(chosen)))
 
 
 class Ties:
@@ -302,6 +236,12 @@ class Ties:
         """False where a bill may sum a week's purchases, though the tie is not known as a tab."""
         has_prices: Array = ~self.category_has_tabs | self.is_billed(Billing.TAB, Billing.FEE)
         return has_prices
+
+    @cached_property
+    def falls_due(self) -> Array:
+        """Rents and charges come on the calendar's days, one for each room, and often without a number."""
+        falls_due: Array = self.has("bills") & (self.months > 1)
+        return falls_due
 
     def billing_of(self, tie: int) -> str:
         return Billing(self.billing[tie]).name.lower()

@@ -62,7 +62,8 @@ def weekends(ledger: Ledger) -> Measure:
     """A bill for the month is dated on its last day, whatever day that is."""
     ties, marks = ties_of(ledger), is_weekend(ledger)
     by_choice = ties.of_bills.sum(marks & (days_late(ledger) != 0))
-    return share(ties, marks).told_if((by_choice >= FEWEST_WEEKENDS) & ~ties.is_billed(Billing.FEE))
+    is_routine = ties.is_billed(Billing.FEE) | ties.falls_due
+    return share(ties, marks).told_if((by_choice >= FEWEST_WEEKENDS) & ~is_routine)
 
 
 @feature(Scope.TIE, Family.DATE, "days", telling=CLEAR_EXCESS)
@@ -83,7 +84,8 @@ def days_apart(ledger: Ledger) -> Measure:
     is_close = (np.diff(months[order]) == 0) & (np.diff(day[order]) <= FEW_DAYS)
     marks = np.zeros(len(day), bool)
     marks[order[1:][is_close]] = marks[order[:-1][is_close]] = True
-    return share(ties, marks & ~ties.of_bills[ties.is_in_arrears])
+    close = share(ties, marks & ~ties.of_bills[ties.is_in_arrears])
+    return close.told_if(~ties.is_billed(Billing.BATCHES) & ~ties.falls_due)
 
 
 @feature(Scope.TIE, Family.REPEAT, "days", "invoices", telling=1.5 * TWICE)
@@ -102,17 +104,19 @@ def is_crowded(ledger: Ledger) -> Array:
     """Whether each bill is of a day when its office has several in the category, from any vendors."""
     ties = ties_of(ledger)
     days = ties.office_category_of_bills.by(ties.bills.day)
-    marks: Array = (days[days.sizes] >= CROWD) & ~np.isnan(ties.bills.day)
+    marks: Array = (days[days.sum(~ties.bills.is_part)] >= CROWD) & ~np.isnan(ties.bills.day)
     return marks
 
 
 @feature(Scope.TIE, Family.REPEAT, "days", "invoices", "categories", telling=CLEAR_EXCESS)
 def crowded_days(ledger: Ledger) -> Measure:
-    return share(ties_of(ledger), is_crowded(ledger))
+    ties = ties_of(ledger)
+    return share(ties, is_crowded(ledger)).told_if(~ties.falls_due)
 
 
 @feature(Scope.TIE, Family.REPEAT, "invoices", "categories", telling=1.5 * TWICE)
 def bills_a_month(ledger: Ledger) -> Measure:
     ties = ties_of(ledger)
     pace = ties.count / ties.months
-    return ratio(pace, ties.among_peers(pace))
+    has_parts = ties.of_bills.sum(ties.bills.is_part) > 0
+    return ratio(pace, ties.among_peers(pace)).told_if(~has_parts)

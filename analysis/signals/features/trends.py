@@ -20,7 +20,7 @@ from analysis.signals.features.base import (
 )
 from analysis.signals.features.grouping import Grouping, divided, or_nan
 from analysis.signals.features.months import months_of, quantile
-from analysis.signals.features.ties import RECURRING_MONTHS, ties_of
+from analysis.signals.features.ties import FEE_BILLS_A_MONTH, RECURRING_MONTHS, ties_of
 from analysis.signals.ledger import Ledger, derived
 
 MIN_MONTHS_ASIDE = 2  # On either side of a step.
@@ -89,7 +89,9 @@ def later_months(ledger: Ledger) -> Measure:
     stays_up = months.tie.min(or_nan(is_later, months.total)) > earlier[split]
     step = ratio(or_nan(~ties.is_in_arrears, later[split]), earlier[split], ties.bills.tie_month[is_later])
     since = ties.bills.tie_month.first(ties.bills.month)[split]
-    return replace(step, since=since).told_if(stays_up & _is_own_growth(ledger))
+    # Two bills of a monthly vendor, booked to one month, raise a mean though no amount rose.
+    has_doubled_month = (ties.count > ties.months) & (ties.count <= FEE_BILLS_A_MONTH * ties.months)
+    return replace(step, since=since).told_if(stays_up & ~has_doubled_month & _is_own_growth(ledger))
 
 
 @feature(Scope.TIE, Family.TREND, telling=A_QUARTER_MORE)
@@ -107,12 +109,17 @@ def raised_fee(ledger: Ledger) -> Measure:
 
 @feature(Scope.TIE, Family.TREND, telling=CLEAR_EXCESS)
 def monthly_rises(ledger: Ledger) -> Measure:
+    """Its peers' figure is the share of lasting ties that never fall, and rise in most months."""
     ties = ties_of(ledger)
     months = tie_months(ledger)
     has_dropped = months.tie.sum(months.total < A_DROP * months.previous) > 0
     rises = months.tie.sum(months.total >= A_RISE * months.previous)
     steps = count_among(ties, np.where(has_dropped, 0, rises), ties.months - 1)
-    return steps.told_if((rises > (ties.months - 1) / 2) & ties.is_unbroken & _is_own_growth(ledger))
+    has_fallen = months.tie.sum(months.total < months.previous) > 0
+    is_lasting = ties.months > RECURRING_MONTHS
+    climbs = is_lasting & ~has_fallen & (rises > (ties.months - 1) / 2)
+    usual = ties.peers_share(np.where(climbs, 1, 0), np.where(is_lasting, 1, 0))
+    return replace(steps, usual=usual).told_if(climbs & ties.is_unbroken & _is_own_growth(ledger))
 
 
 @feature(Scope.TIE, Family.TREND, telling=TWICE)

@@ -9,7 +9,7 @@ from analysis.signals.base import Family
 from analysis.signals.features.base import PRESENT, Measure, Scope, fact, feature, ratio
 from analysis.signals.features.grouping import Grouping, divided, or_nan
 from analysis.signals.features.ties import ties_of
-from analysis.signals.ledger import Ledger, derived
+from analysis.signals.ledger import FEW_OFFICES, Ledger, derived
 
 MANY_CLIENTS = 32  # More say nothing more.
 MIN_HISTORY = 2  # Months of data, just before.
@@ -39,9 +39,12 @@ def clients(ledger: Ledger) -> Array:
 
 @feature(Scope.VENDOR, Family.TIE, telling=np.log2(MANY_CLIENTS))
 def sole_client(ledger: Ledger) -> Measure:
+    """Its peers' figure is the share of the category's vendors that have a single client."""
     ties = ties_of(ledger)
     count = clients(ledger)
-    usual = ties.category[ties.category.mean(np.where(count == 1, 1.0, 0.0))]
+    vendor = ties.category.by(ties.root)
+    category = Grouping.of(vendor.first(ties.category.codes))
+    usual = vendor[category[category.mean(np.where(vendor.first(count) == 1, 1.0, 0.0))]]
     return Measure(count, usual, np.maximum(np.log2(MANY_CLIENTS / count), 0))
 
 
@@ -97,7 +100,9 @@ def outside_its_trade(ledger: Ledger) -> Measure:
     others = vendor[vendor.sum(ties.count)] - own[own.sum(ties.count)]
     unlike = others - (alike[alike.sum(ties.count)] - ties.count)
     strength = or_nan((others >= MIN_OTHER_BILLS) & (ties.root != 0), divided(unlike, others))
-    return Measure(unlike, ties.category[ties.category.mean(strength)], strength, among=others)
+    usual = ties.category[ties.category.mean(strength)]
+    # One other office shows only how that office files it.
+    return Measure(unlike, usual, strength, among=others).told_if(clients(ledger) >= FEW_OFFICES)
 
 
 @feature(Scope.TIE, Family.BUSINESS, "categories", telling=PRESENT)
@@ -139,13 +144,17 @@ def bad_check_digits(ledger: Ledger) -> Measure:
 
 
 @derived
-def _alike_in_name(ledger: Ledger) -> Grouping:
-    """The ties of a category whose vendors' names begin the same."""
+def _name_stems(ledger: Ledger) -> Array:
+    """A number for each tie, the same where the vendors' names begin the same."""
     ties = ties_of(ledger)
     names = ledger.vendors["name"].reindex(ties.heads["vendor"].unique()).dropna()
     stems = names.str.upper().str.replace(r"[^A-Z]", "", regex=True).str.slice(0, NAME_LETTERS)
-    codes = pd.Series(pd.factorize(stems)[0], stems.index).reindex(ties.heads["vendor"]).to_numpy(float)
-    return ties.category.by(codes)
+    return pd.Series(pd.factorize(stems)[0], stems.index).reindex(ties.heads["vendor"]).to_numpy(float)
+
+
+@derived
+def _alike_in_name(ledger: Ledger) -> Grouping:
+    return ties_of(ledger).category.by(_name_stems(ledger))
 
 
 @derived
@@ -167,6 +176,21 @@ def namesake(ledger: Ledger) -> Measure:
     own = alike.by(ties.office.codes)
     is_namesake = has_namesake(ledger) & (count == 1) & (ties.of_vendor("is_person") == 0)
     return fact(ties, most, np.where(is_namesake, np.log2(most) + own[own.sizes] - 1, 0))
+
+
+@feature(Scope.TIE, Family.IDENTITY, telling=PRESENT)
+def person_and_firm(ledger: Ledger) -> Measure:
+    """What the office paid a private person whose name is that of this company too."""
+    ties = ties_of(ledger)
+    is_person, alike = ties.of_vendor("is_person"), ties.office.by(_name_stems(ledger))
+    paid = alike[alike.sum(np.where(is_person == 1, ties.total, 0))]
+    is_both = (is_person == 0) & (paid > 0)
+    # Only the whole of the person's name tells that it is no other's.
+    is_same = np.zeros(len(ties), bool)
+    names, vendors = ledger.vendors["name"], ties.heads["vendor"].to_numpy()
+    for tie, person in zip(np.flatnonzero(is_both), alike[alike.argmax(is_person)][is_both], strict=True):
+        is_same[tie] = names[vendors[tie]].upper().startswith(names[vendors[person]].upper())
+    return fact(ties, or_nan(is_same, paid), np.where(is_same, PRESENT, 0))
 
 
 @feature(Scope.TIE, Family.IDENTITY, telling=PRESENT)

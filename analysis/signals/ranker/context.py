@@ -7,17 +7,21 @@ import numpy as np
 
 from analysis.arrays import Array
 from analysis.signals.features.amounts import ROUND_SUM, others_largest
-from analysis.signals.features.grouping import divided
+from analysis.signals.features.grouping import divided, or_nan
+from analysis.signals.features.numbering import serials
+from analysis.signals.features.offices import category_months
 from analysis.signals.features.ties import Billing, Ties, ties_of
 from analysis.signals.features.vendors import clients, takings
 from analysis.signals.ledger import Ledger
 
 HIGH_QUANTILE = 0.9
+MOST_ADDED = 3
 
 
 def context_of(ledger: Ledger) -> dict[str, Array]:
     ties = ties_of(ledger)
-    return _of_bills(ledger, ties) | _in_office(ties) | _of_vendor(ledger, ties) | _of_category(ledger, ties)
+    parts = [part(ledger, ties) for part in (_of_bills, _in_office, _of_vendor, _of_category)]
+    return {name: values for part in parts for name, values in part.items()}
 
 
 def _of_bills(ledger: Ledger, ties: Ties) -> dict[str, Array]:
@@ -26,6 +30,7 @@ def _of_bills(ledger: Ledger, ties: Ties) -> dict[str, Array]:
         "monthly": np.log10(ties.monthly),
         "typical": np.log10(ties.typical),
         "largest_over_typical": np.log2(ties.largest / ties.typical),
+        "largest_over_least": np.log2(ties.largest / ties.of_bills.min(ties.bills.cents)),
         "bills": ties.count,
         "months": ties.months,
         "idle_months": ties.last_month - ties.first_month + 1 - ties.months,
@@ -38,11 +43,14 @@ def _of_bills(ledger: Ledger, ties: Ties) -> dict[str, Array]:
     }
 
 
-def _in_office(ties: Ties) -> dict[str, Array]:
+def _in_office(ledger: Ledger, ties: Ties) -> dict[str, Array]:
     office, own = ties.office, ties.office_category
+    to_sole_vendors = own.sum(np.where(clients(ledger) == 1, ties.total, 0))
     return {
         "category_total": np.log10(own[own.sum(ties.total)]),
         "share_of_category": ties.total / own[own.sum(ties.total)],
+        "sole_share": own[to_sole_vendors / own.sum(ties.total)],
+        "added_to_category": _added_to_category(ledger, ties),
         "vendors_in_category": np.log2(own[own.sizes]),
         "largest_over_office": np.log2(ties.largest / own[ties.office_category_typical]),
         "months_before": ties.first_month - office[office.min(ties.first_month)],
@@ -50,12 +58,24 @@ def _in_office(ties: Ties) -> dict[str, Array]:
     }
 
 
+def _added_to_category(ledger: Ledger, ties: Ties) -> Array:
+    """1 where a tie's money came on top of the office's other months, and 0 where it replaced others'."""
+    months = category_months(ledger)
+    added: Array = ((months.with_it - months.without) / ties.monthly).clip(-MOST_ADDED, MOST_ADDED)
+    return added
+
+
 def _of_vendor(ledger: Ledger, ties: Ties) -> dict[str, Array]:
     vendor = ties.category.by(ties.root)
+    numbered = ties.of_bills.sum(~np.isnan(serials(ledger)))
+    is_latest = vendor[vendor.argmax(ties.first_month)] == np.arange(len(ties))
+    idle = ties.first_month - vendor[vendor.max(or_nan(~is_latest, ties.last_month))]
     return {
         "has_vendor": ties.root != 0,
         "clients": np.log2(clients(ledger)),
         "share_of_vendor": ties.total / takings(ledger),
+        "numbered_share": vendor[vendor.sum(numbered) / vendor.sum(ties.count)],
+        "months_idle": or_nan(is_latest, idle).clip(min=0),
         "vendors_bills": np.log2(vendor[vendor.sum(ties.count)]),
         "largest_over_vendor": np.log2(
             ties.largest / vendor[ties.of_their_bills(vendor).median(ties.bills.cents)]

@@ -10,6 +10,7 @@ from analysis.arrays import Array
 from analysis.signals.base import AMOUNTS, Family
 from analysis.signals.features import FEATURES
 from analysis.signals.features.grouping import Grouping
+from analysis.signals.features.months import months_of
 from analysis.signals.features.ties import ties_of
 from analysis.signals.ledger import Ledger, derived
 from analysis.signals.ranker.context import context_of
@@ -56,14 +57,14 @@ def table_of(ledger: Ledger) -> Table:
     speaks_for_much = ties.is_largest & (own[own.sum(ties.total)] >= MIN_CATEGORY_TOTAL)
     judged = np.flatnonzero((ties.total >= MIN_TOTAL) | speaks_for_much)
     measures = {name: feature(ledger) for name, feature in FEATURES.items()}
+    context = {name: values[judged].astype(float) for name, values in context_of(ledger).items()}
     # The steps towards the features take as much memory as they do, and have now served.
-    ledger.forget_all_but(ties_of, *(feature.measure for feature in FEATURES.values()))
+    ledger.forget_all_but(ties_of, months_of, *(feature.measure for feature in FEATURES.values()))
     strengths = _frame(
         {name: np.nan_to_num(each.strength[judged]) for name, each in measures.items()}, judged
     )
     is_fair = {name: each.is_fair[judged] for name, each in measures.items() if each.is_fair is not None}
     rarities = _rarities(strengths, is_fair, Grouping.of(ties.category.codes[judged]))
-    context = {name: values[judged].astype(float) for name, values in context_of(ledger).items()}
     return Table(strengths, rarities, _frame(context, judged).fillna(0))
 
 

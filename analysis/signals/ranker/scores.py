@@ -85,6 +85,7 @@ def scored(ledger: Ledger, findings: Sequence[Finding]) -> list[Finding]:
     main = main_ties(ledger, findings)
     cited = inputs[inputs.index.isin([ties[0] for ties in main])]
     values = dict(zip(cited.index, cited.to_numpy(), strict=True))
+    window = (int(ledger.bills["month"].min()), int(ledger.bills["month"].max()))
     result = []
     for found, ties in zip(findings, main, strict=True):
         if found.weight is Weight.FITTED:
@@ -95,5 +96,5 @@ def scored(ledger: Ledger, findings: Sequence[Finding]) -> list[Finding]:
             score = stated_score(found.weight, found.excess)
         of_tie = zip(names, values[ties[0]].tolist(), strict=True) if ties[0] in values else ()
         features = {name: value for name, value in of_tie if value}
-        result.append(replace(found, score=score, features=features))
+        result.append(replace(found, score=score, features=features, window=window))
     return result

@@ -21,7 +21,7 @@ def feature_tables(ledger: Ledger) -> dict[str, pd.DataFrame]:
     judged = table_of(ledger).strengths.index.to_numpy()
     billing = pd.Categorical.from_codes(ties.billing[judged], pd.Index([way.name.lower() for way in Billing]))
     about = {"billing": billing, "cents": ties.total[judged].astype(int), "bills": ties.count[judged]}
-    tables: dict[str, pd.DataFrame] = {Scope.TIE: _table(ledger, Scope.TIE, judged).assign(**about)}
+    tables: dict[str, pd.DataFrame] = {Scope.TIE: _table(ledger, Scope.TIE, judged, **about)}
     for scope, keys in _KEYS.items():
         table = _table(ledger, scope, judged).drop(columns=list({"legislator", "vendor"} - set(keys)))
         tables[scope] = table.groupby(keys, observed=True, as_index=False).first()
@@ -33,14 +33,14 @@ def _of_scope(scope: Scope) -> list[Feature]:
     return [feature for feature in FEATURES.values() if feature.scope is scope]
 
 
-def _table(ledger: Ledger, scope: Scope, ties: Array) -> pd.DataFrame:
+def _table(ledger: Ledger, scope: Scope, ties: Array, **about: object) -> pd.DataFrame:
     columns: dict[str, Array] = {}
     for feature in _of_scope(scope):
         measure = feature(ledger)
         columns |= {feature.name: measure.value[ties], f"{feature.name}_usual": measure.usual[ties]}
     heads = ties_of(ledger).heads.iloc[ties].reset_index(drop=True)
     figures = {name: np.asarray(values, float) for name, values in columns.items()}
-    return pd.DataFrame(dict(heads) | figures, copy=False)
+    return pd.DataFrame(dict(heads) | figures | about, copy=False)
 
 
 def _bills(ledger: Ledger) -> pd.DataFrame:

@@ -17,9 +17,11 @@ from bot.chat.views import cases as text
 from bot.chat.views.links import case_lines
 from bot.chat.views.pictures import monthly_chart, price_chart
 from bot.chat.views.vendor import registry_line
-from store.cases.cases import Status, StoredCase
+from bot.wording import catalogue
+from store.cases.cases import Status, StoredCase, StoredFinding
 from store.chats import chats, verdicts
 from store.chats.verdicts import Verdict
+from store.months import Period
 from store.text import fold
 
 SHOWN_ROWS = 6
@@ -104,7 +106,7 @@ def view(composer: Composer, marked: MarkedCase) -> Reply:
     lines = [
         _standing(composer, case),
         *text.heading(composer, case),
-        *_findings(composer, case),
+        *_findings(composer, found),
         *case_lines(say, found.links, case.kinds),
         "",
         *_records(composer, found),
@@ -141,24 +143,43 @@ def _standing(composer: Composer, case: StoredCase) -> Markup | None:
     return None if case.is_scored else composer.say("case.is_unlisted")
 
 
-def _findings(composer: Composer, case: StoredCase) -> Lines:
-    say = composer.say
+def _findings(composer: Composer, found: Evidence) -> Lines:
+    say, case = composer.say, found.case
     lines: Lines = []
     for signal in text.best_of_each_kind(case.signals):
         kind = signal["kind"]
-        others = [other for other in case.signals if other["kind"] == kind and other is not signal]
-        again = joined((say.period(text.period_of_finding(other)) for other in others), "; ")
+        again = joined(_further_stakes(composer, found, signal), "; ")
+        again_key = f"{kind}.again" if f"{kind}.again" in catalogue() else "case.again"
         stake = say("case.excess", cents=signal["excess"], period=text.period_of_finding(signal))
         lines += ["", Markup("<b>{}</b>").format(say(f"{kind}.name")), text.finding(composer, signal)]
+        lines.append(say(f"{kind}.in_question") if f"{kind}.in_question" in catalogue() else None)
         if "link" in signal["evidence"]:
             # It is one tie however many years' payments it covers, and it may be lawful.
             lines.append(text.innocent(composer, signal))
             continue
         lines += [
             joined([stake if len(case.signals) > 1 else None, text.innocent(composer, signal)], " "),
-            say("case.again", periods=again) if others else None,
+            say(again_key, periods=again) if again else None,
         ]
     return lines
+
+
+def _further_stakes(composer: Composer, found: Evidence, told: StoredFinding) -> list[Markup]:
+    """What the other findings of its kind add. Those of two years share some months, which are told once."""
+    counted = set(told["rows"])
+    stakes = []
+    for signal in found.case.signals:
+        rows = [row for row in found.rows if row["id"] in signal["rows"]]
+        further = [row for row in rows if row["id"] not in counted]
+        if signal["kind"] == told["kind"] and (total := sum(row["cents"] for row in rows)) and further:
+            cents = round(signal["excess"] * sum(row["cents"] for row in further) / total)
+            months = [row["month"] for row in further]
+            stakes.append((min(months), max(months), cents))
+            counted.update(signal["rows"])
+    return [
+        composer.say("case.stake", cents=cents, period=Period(first, last))
+        for first, last, cents in sorted(stakes)
+    ]
 
 
 def _records(composer: Composer, found: Evidence) -> Lines:

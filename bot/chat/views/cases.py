@@ -14,7 +14,7 @@ from bot.chat.views.statements import registers_of, statement_lines
 from bot.wording import catalogue
 from store.cases.cases import StoredCase, StoredFinding
 from store.database import Row
-from store.expenses import spending, vendors
+from store.expenses import payments, spending, vendors
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, Ability
 from store.months import Period, year_of
@@ -101,6 +101,7 @@ def heading(composer: Composer, case: StoredCase) -> Lines:
         say("case.in_doubt", cents=case.doubt_cents),
         amount,
         _in_all(composer, case, vendor, rows) if vendor else None,
+        _other_clients(composer, case, vendor) if vendor else None,
         _other_name(composer, vendor, rows) if vendor and not vendor.is_person else None,
     ]
 
@@ -111,6 +112,19 @@ def _in_all(composer: Composer, case: StoredCase, vendor: Vendor, rows: list[Row
     if paid.bills <= sum(row["vendor"] == vendor.id for row in rows):
         return None
     return composer.say("case.in_all", cents=paid.cents, count=paid.bills, period=paid.period)
+
+
+def _other_clients(composer: Composer, case: StoredCase, vendor: Vendor) -> Markup | None:
+    """A finding that no other office paid a vendor holds only for its own house and months."""
+    if not any(_says_sole_client(signal["evidence"]) for signal in case.signals):
+        return None
+    offices = {office for office, _ in payments.pairs(composer.db, vendors=[vendor.id])} - {case.legislator}
+    return composer.say("case.other_clients", count=len(offices)) if offices else None
+
+
+def _says_sole_client(evidence: dict[str, Any]) -> bool:
+    is_a_fact = any(fact["feature"] == "sole_client" for fact in evidence.get("facts", []))
+    return bool(is_a_fact or evidence.get("is_sole") or evidence.get("sole_share"))
 
 
 def _other_name(composer: Composer, vendor: Vendor, rows: list[Row]) -> Markup | None:
@@ -124,6 +138,8 @@ def are_unlike(name: str, other: str) -> bool:
     """Going by the first word of each that is not a trade or a legal form."""
     words, others = own_words(name), own_words(other)
     pairs = [*product(words[:1], others), *product(words, others[:1])]
+    if fuzz.ratio(" ".join(words), " ".join(others)) >= RESPELT:
+        return False
     return bool(pairs) and all(fuzz.ratio(*pair) < RESPELT for pair in pairs)
 
 
@@ -133,9 +149,10 @@ def is_monthly(case: StoredCase) -> bool:
 
 def finding(composer: Composer, signal: StoredFinding) -> Markup:
     kind, evidence = signal["kind"], signal["evidence"]
-    year = year_of(signal["month"])  # Other offices are looked for in one year at a time.
+    year = year_of(signal["month"])
+    window = Period(*signal["window"]) if "window" in signal else Period.of_year(year)
     values = (
-        {"year": year, "rows": len(signal["rows"])}
+        {"year": year, "window": window, "rows": len(signal["rows"])}
         | evidence
         | {"category": signal["category"], "month": signal["month"]}
     )
@@ -148,7 +165,8 @@ def finding(composer: Composer, signal: StoredFinding) -> Markup:
     if "link" in evidence:
         values["link"] = statement_lines(composer.say, msgspec.convert(evidence["link"], Statement))
     if "facts" in evidence:
-        values["facts"] = joined((_fact(composer, fact | {"year": year}) for fact in evidence["facts"]), "\n")
+        facts = (_fact(composer, fact | {"window": window}) for fact in evidence["facts"])
+        values["facts"] = joined(facts, "\n")
     addenda = [f"{kind}.{fact}" for fact in _facts(signal) if f"{kind}.{fact}" in catalogue()]
     return joined((composer.say(key, **values) for key in [_fitting(signal, "finding"), *addenda]), "\n")
 
@@ -187,8 +205,17 @@ def best_of_each_kind(signals: list[StoredFinding]) -> list[StoredFinding]:
 def innocent(composer: Composer, signal: StoredFinding) -> Markup:
     """What the largest bill was for, where its house says, fits better than its category."""
     largest = max(spending.rows_by_id(composer.db, signal["rows"]), key=lambda row: row["cents"], default={})
-    key = _fitting(signal, "innocent", largest.get("purpose", ""))
-    return composer.say("case.innocent", why=composer.say.plain(key))
+    keys = _explanations(signal) or [_fitting(signal, "innocent", largest.get("purpose", ""))]
+    return composer.say("case.innocent", why="; ".join(map(composer.say.plain, keys)))
+
+
+def _explanations(signal: StoredFinding) -> list[str]:
+    """One for each fact of the general detector: that of its feature, or else of its family."""
+    found = []
+    for fact in signal["evidence"].get("facts", []):
+        keys = (f"explanation.{fact.get(name)}" for name in ("feature", "family"))
+        found += [key for key in keys if key in catalogue()][:1]
+    return list(dict.fromkeys(found))
 
 
 def footer(composer: Composer, case: StoredCase) -> Markup:
