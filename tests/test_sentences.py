@@ -544,9 +544,7 @@ def test_no_cue_that_tells_is_dropped_from_a_question_in_silence(composer):
 def test_a_follow_up_to_a_name_in_doubt_keeps_the_question_and_asks_again(composer):
     with pytest.raises(Interruption) as doubt:
         read(composer, hear(composer, "quanto Modelo gastou em 2019"), Memory())
-    kept = with_buttons(
-        composer, after_interruption(Memory(), doubt.value), doubt.value.reply, is_a_choice=True
-    )
+    kept = with_buttons(composer, after_interruption(Memory(), doubt.value), doubt.value.reply)
     _, *buttons = reading(composer, "e com divulgação?", kept).split(" | ")
     assert sorted(buttons) == [f"/gastos {ref} publicity 2019" for ref in (MARCO, JOSE)]
 
@@ -559,7 +557,7 @@ def test_a_namesake_who_had_left_before_the_period_is_not_offered(composer):
 def test_only_the_following_just_made_can_be_undone(composer):
     followed = with_undoing(composer, Memory(), "follow", IVO)
     assert followed.on_undo == f"/parar {IVO}"
-    assert with_buttons(composer, followed, Reply([]), is_a_choice=False).on_undo == ""
+    assert with_buttons(composer, followed, Reply([]), "spending").on_undo == ""
 
 
 def test_each_state_has_the_cep_of_its_capital():

@@ -247,7 +247,7 @@ def _remember(session: Session, before: Memory, understood: Understood | None, r
     is_erased = understood is not None and understood.command.name == "forget" and understood.question
     if is_erased or reply.needs_admin:
         return
-    after = memory.with_buttons(session, before, reply, is_a_choice=understood is None)
+    after = memory.with_buttons(session, before, reply, understood.command.name if understood else "")
     if understood and understood.spoken_of:
         after = memory.with_question(session, after, "profile", "", understood.spoken_of)
     for one in (*understood.others, understood) if understood else ():

@@ -17,7 +17,7 @@ IDLE = {
     *("negation", "without", "dismisses", "only", "everything", "something", "ever", "profile", "quota"),
     *("introduces", "yes", "no", "greeting", "thanks", "agrees", "goodbye", "insult", "epithet", "start"),
     *("help", "status", "messages", "alters", "day", "hour", "at_once", "digest", "resume", "next_page"),
-    *("among_them", "why", "any_kind", "that_company"),
+    *("among_them", "why", "any_kind", "that_company", "names", "whole_year"),
 }
 _OF_MONEY = {"spending", "costs", "pays", "receives", "earns", "portion", "total", "how_many"}
 _OF_A_PLACE = {"most", "least", "best", "worst", "ranking", "a_lot", "median", "compare", "above"}
@@ -195,6 +195,8 @@ def _cues_answered(reading: Reading) -> set[str]:
     cues = OF_RECORDS[question].union(*(_WITH_FLAG.get(flag, ()) for flag in flags))
     if question == "spending" and reading.others:
         cues |= OF_RECORDS["compare"]
+    if reading.others:
+        cues.add("the_three")
     if question in ("spending", "top", "compare", "conduct", "vendor") and not filters.when:
         cues.add("recent")  # The latest months are the default.
     if question == "top" and "total" not in reading.flags:
@@ -208,7 +210,9 @@ def _cues_answered(reading: Reading) -> set[str]:
     if question == "ideology" and filters.person:
         cues.add("government")
     # A ballot stands beside the party's, and a party's count shows how it split.
-    if question == "rollcall" and (filters.person or ("parties" in reading.flags and filters.party)):
+    if question == "rollcall" and (
+        filters.person or (reading.flags & {"parties", "names"} and filters.party)
+    ):
         cues |= {
             "loyalty",
             "dissent",

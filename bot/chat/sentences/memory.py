@@ -22,7 +22,9 @@ from bot.chat.questions import spell_exception
 from bot.chat.reply import Interruption, Reply
 from bot.chat.sentences.lexicon import listed
 from bot.chat.sentences.reading import CONDUCT, OF_TARGETS, Reading
+from store.cases import cases
 from store.chats import memories
+from store.expenses import payees
 from store.people.legislators import Legislator
 from store.text import fold
 from store.votes import search
@@ -119,6 +121,8 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         Filters(question) if isinstance(question, Legislator) else getattr(question, "filters", question)
     )
     filters = filters if isinstance(filters, Filters) else Filters()
+    if command == "case":
+        filters = _filters_of_case(composer, getattr(question, "case", ""))
     against: Filters | None = getattr(question, "against", None)
     named = [side.person.ref for side in (filters, against) if side and side.person]
     memory = replace(memory, people=list(dict.fromkeys([*named, *memory.people]))[:MOST_PEOPLE])
@@ -157,6 +161,17 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
     )
 
 
+def _filters_of_case(composer: Composer, code: str) -> Filters:
+    """After a case, "ele" is its legislator, and "essa empresa" its vendor."""
+    case = cases.get(composer.db, code)
+    if not case:
+        return Filters()
+    company = payees.company(composer.db, case.vendor) if case.vendor else None
+    return Filters(
+        composer.people.by_id[case.legislator], cnpj=company.code if company and not company.is_person else ""
+    )
+
+
 def after_interruption(memory: Memory, interruption: Interruption) -> Memory:
     """A question whose name is in doubt is kept, so that a follow-up asks again whom it is about."""
     if not isinstance(interruption, NameInDoubt):
@@ -177,7 +192,9 @@ def after_interruption(memory: Memory, interruption: Interruption) -> Memory:
     return replace(memory, has_moved_on=True) if memory.people else memory
 
 
-def with_buttons(composer: Composer, memory: Memory, reply: Reply, *, is_a_choice: bool) -> Memory:
+def with_buttons(composer: Composer, memory: Memory, reply: Reply, command: str = "") -> Memory:
+    """Without a `command`, the reply is a question back, and all its buttons are choices."""
+    is_a_choice = not command
     buttons = [
         button
         for row in reply.keyboard
@@ -186,7 +203,9 @@ def with_buttons(composer: Composer, memory: Memory, reply: Reply, *, is_a_choic
     ]
     options = [button for button in buttons if is_a_choice or _NUMBERED.fullmatch(button.label)]
     is_not_understood = is_a_choice and buttons == [composer.browse_button(), composer.button("help")]
-    if (is_not_understood or not reply.keyboard) and not memory.is_a_choice:  # The last list still stands.
+    if (
+        is_not_understood or command == "about" or not reply.keyboard
+    ) and not memory.is_a_choice:  # The last list still stands.
         return replace(memory, on_yes="", on_undo="", language=composer.chat.language)
     options = options or [button for button in buttons if button.command.startswith(composer.line("profile"))]
     agreeing = [button for button in buttons if fold(button.label).partition(" ")[0] in listed("yes")]

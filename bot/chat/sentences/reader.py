@@ -182,9 +182,8 @@ def _ask_which_person(context: Context, reading: Reading) -> None:
         for person in people[:MOST_CHOICES]
     ]
     key = "common.which_of_many" if len(people) > MOST_CHOICES else "common.which"
-    key = (
-        "common.only_legislators" if context.may_be_an_outsider(name) and not context.has("members") else key
-    )
+    if context.may_be_an_outsider(name) and not (context.has("members") and len(people) > 1):
+        key = "common.only_legislators"
     stop = context.stop(key, *buttons, count=len(people), text=sentence.typed(name.span))
     raise NameInDoubt(stop.reply, reading)
 

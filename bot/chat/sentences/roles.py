@@ -26,7 +26,9 @@ def mark_relations(sentence: Sentence, index: NameIndex) -> None:
         if word == "dona" and _begins_a_name(sentence, place + 1, index):  # A title, and no owner.
             sentence.mark_instead(range(place, place + 1), Tag(Kind.FILLER))
         is_theirs = sentence.at(place + 1) in ("do", "da") and _begins_a_name(sentence, place + 2, index)
-        is_theirs |= sentence.at(place + 1) in ("dele", "dela")
+        is_theirs |= sentence.at(place + 1) in ("dele", "dela") or (
+            sentence.at(place + 1) in ("deles", "delas") and word in listed("relative")
+        )
         is_theirs |= sentence.at(place - 1) == "s" and _begins_a_name(sentence, place - 2, index)
         is_in_a_phrase = any(len(mark.span) > 1 for mark in sentence.marks if place in mark.span)
         if not is_theirs or is_in_a_phrase:

@@ -14,7 +14,7 @@ _JOINTS = {
     *("between", "negation", "without", "only", "yes", "no", "agrees", "thanks", "members", "everything"),
     *("who", "most", "least", "reverse", "total", "monthly", "real_terms", "own_place", "best", "nation"),
     *("worst", "which_are", "something", "dismisses", "also", "ever", "why"),
-    *("among_them", "next_page", "any_kind", "mean", "that_company"),
+    *("among_them", "next_page", "any_kind", "mean", "that_company", "names", "whole_year", "the_three"),
 }
 
 

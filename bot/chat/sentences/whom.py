@@ -53,6 +53,8 @@ class Whom:
         recent = [person for person in people if person.ref in self.memory.people]
         if self.may_be_an_outsider(name):
             return one_each(people)
+        if self.sentence.at(name.span.start - 1) in ("outro", "outra", "other"):
+            return one_each([person for person in people if person not in recent] or people)
         if len(recent) == 1:
             return recent
         people = people if is_of_votes else self._with_claims(people)
@@ -144,10 +146,14 @@ class Whom:
     def _pointed_at(self) -> list[Legislator]:
         if listed_there := self.people_in(self.chosen_line):
             return listed_there[:1]
-        if self._is_about_many:
+        if self._is_about_many or (self.has("the_three") and self.names_a_group):
             return []
-        if (self.has("they") or self._chooses_between_two) and self.last and self.last.filters.person:
-            return self.remembered[:2]
+        if (
+            (self.has("they", "the_three") or self._chooses_between_two)
+            and self.last
+            and self.last.filters.person
+        ):
+            return self.remembered[: 3 if self.has("the_three") else 2]
         if not self.has("he", "she", "its_party"):
             return []
         is_a_woman = self.has("she") or "dela" in (word.text for word in self.sentence.words)

@@ -29,6 +29,7 @@ RULES: list[Callable[[Context], Reading | None]] = [
     follow_ups.undoing,
     follow_ups.pressed_button,
     follow_ups.of_the_same_topic,
+    follow_ups.of_the_same_action,
     follow_ups.reordered,
     follow_ups.of_the_same_pair,
     companies.name_alone,

@@ -209,13 +209,16 @@ def vendor(context: Context) -> Reading | None:
         and not (sentence.question_cues or context.unknown)
     ):
         return last  # "De quem?" Its card says who paid.
-    if not context.cnpj or context.people or fold(sentence.text) in listed("common"):
+    is_an_everyday_word = fold(sentence.text) in listed("common") and not (last and last.command == "vendor")
+    if not context.cnpj or context.people or is_an_everyday_word:
         return None
     is_asked = has("receives", "pays", "spending", "costs", "who", "how_much", "profile")
     is_in_a_sentence = len(sentence.words) > 2 and not sentence.marked(Kind.CNPJ, Kind.GROUPING, Kind.PERIOD)
     is_doubtful = sentence.marked(Kind.BRAND) or (context.unknown and not context.companies[1:])
     if is_in_a_sentence and not is_asked and is_doubtful:
         return None
+    if has("that_company") and has("profile"):
+        return Reading("vendor", Filters(cnpj=context.cnpj))
     filters = money_filters(context)
     if filters.person:
         return Reading("spending", filters)

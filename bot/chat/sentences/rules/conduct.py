@@ -68,7 +68,11 @@ def _measure(context: Context) -> str:
 def _is_of_one_roll_call(context: Context) -> bool:
     has = context.has
     points_back = has("that") or (context.last_argument("rollcall") and not context.sentence.periods)
-    is_of_the_last = has("who") and points_back and not has("most", "least")
+    is_of_the_last = (
+        (has("who") or context.sentence.at(0) in ("algum", "did"))
+        and points_back
+        and not has("most", "least")
+    )
     return bool(context.sentence.marked(Kind.BILL, Kind.DAY) or is_of_the_last)
 
 
@@ -119,7 +123,7 @@ def conduct(context: Context) -> Reading | None:
         filters = within_the_last(context, filters)
     if context.last and context.last.is_of_conduct and not has(*CONDUCT, "voting"):
         filters, is_ranking = context.last.filters if context.is_bare else filters, True
-    if context.last and context.last.is_of_conduct and context.goes_on:
+    if context.last and context.last.is_of_conduct and (context.goes_on or has("he", "she")):
         filters = replace(filters, when=filters.when or context.last.filters.when)
     # Alone, only the words that the command takes ask for a list of names: "presença", but not "presente".
     is_terse = mentions(context.sentence.text, frozenset(CONDUCT)) and not context.unknown

@@ -16,7 +16,7 @@ from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import OF_TARGETS, Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
-from bot.chat.sentences.rules.rankings import take_exception
+from bot.chat.sentences.rules.rankings import take_exception, without_filter_of
 from bot.chat.sentences.rules.records import order_of_cases
 from bot.chat.sentences.rules.topics import quota
 from bot.chat.sentences.whom import PLACES
@@ -33,7 +33,7 @@ _SPLITS_OF_A_VOTE = frozenset(
 _OF_ANYONE = ("quota", "salary", "amendments", "staff", "courts", "elections", "personal")  # Topics.
 _OF_ONES_MONEY = frozenset({"categories", "vendors", "months", "years"})
 _OF_PEOPLE = frozenset({"person", "house", "party", "state"})  # Fields of `Filters`.
-_OF_A_CHANGE = {"alters", "how_many"}  # Cues that begin no question of their own.
+_OF_A_CHANGE = {"alters", "how_many", "portion"}  # Cues that begin no question of their own.
 
 
 def pressed_button(context: Context) -> Reading | None:
@@ -50,6 +50,8 @@ def of_the_same_topic(context: Context) -> Reading | None:
     """After a written answer about salaries or the quota, "e um senador?" or "e em Minas?" asks the same."""
     sentence, topic = context.sentence, context.memory.topic
     is_opened = sentence.at(0) in ("e", "and") or context.has("goes_on", "how_much")
+    if topic == "quota" and context.has("how_much") and context.is_a_fragment and not context.unknown:
+        return quota(context)
     is_of_someone = context.has_subject and not (context.categories or sentence.periods or context.has("who"))
     if (
         topic not in _OF_ANYONE
@@ -59,6 +61,23 @@ def of_the_same_topic(context: Context) -> Reading | None:
     ):
         return None
     return quota(context) if topic == "quota" else context.about(topic)
+
+
+def of_the_same_action(context: Context) -> Reading | None:
+    """After "seguir o PT", "e o PL também" follows it, and "tira o PL" stops that."""
+    own, topic = context.own_filters, context.memory.topic
+    if topic not in (*OF_TARGETS, "following") or not own.names_people or context.unknown:
+        return None
+    target = Filters(own.person, party=own.party, state=own.state)
+    cues = context.sentence.question_cues
+    if target == Filters() or context.has("asks", "who", "only"):
+        return None
+    if cues == {"stop"}:
+        return Reading("unfollow", target)
+    is_another = context.has("also") or context.sentence.at(0) in ("e", "and")
+    return (
+        Reading(topic, target) if is_another and not cues and topic in OF_TARGETS and own == target else None
+    )
 
 
 def undoing(context: Context) -> Reading | None:
@@ -128,6 +147,8 @@ def reordered(context: Context) -> Reading | None:
             return replace(last, flags=last.flags ^ {"least"}) if is_the_end else last
     if last.command not in ("receipts", "alerts"):
         return None
+    if last.command == "receipts" and context.has("least") and not cues:
+        raise context.stop("heard.only_largest")
     order = order_of_cases(context)
     if not order or context.sentence.question_cues - {"recent", "new"} or context.has("who"):
         return None
@@ -192,7 +213,9 @@ def follow_up(context: Context) -> Reading | None:
         or context.own_filters.without
         or context.groupings
         or sentence.bounds
-        or has("any_kind")
+        or has("any_kind", "portion", "whole_year")
+        or (last.command == "rollcall" and has("names"))
+        or (last.command == "alerts" and sentence.marked(Kind.SIGNAL))
         or sentence.marked(Kind.BUT)
     )
     if has("who") and has("most", "least", "best", "worst") and last.filters.person and not sentence.names:
@@ -253,7 +276,14 @@ def _with_people(context: Context, last: Reading) -> Filters:
         person = next(iter(context.remembered[1:]), own.person) if is_the_other else own.person
         return replace(filters, person=person, house="", party="", state="")
     if not own.names_people:
-        return filters
+        is_of_everyone = context.has("everything") and not (
+            filters.category or filters.cnpj or context.has("total", "any_kind")
+        )
+        return (
+            replace(filters, person=None, party="", state="")
+            if is_of_everyone and last.command != "spending"
+            else filters
+        )
     # "E o PT?" after a state asks about the party; "só do PT" narrows, as anything does in a list of people.
     is_narrowing = context.has("only") or last.command in ("top", "start") or not (own.party or own.state)
     kept = filters if is_narrowing else Filters(house=filters.house)
@@ -287,11 +317,13 @@ def _with_filters(context: Context, last: Reading) -> Reading:
     elif is_of_money or is_widened:
         filters = replace(filters, category=own.category, cnpj=context.cnpj, without=own.without)
     filters = replace(filters, when=_in_the_same_year(own.when, filters.when) or filters.when)
+    if context.has("whole_year") and isinstance(filters.when, Period) and not own.when:
+        filters = replace(filters, when=Period.of_year(year_of(filters.when.last)))
     if (is_of_money and last.is_of_votes) or (last.command in _TAKE_NO_PERIOD and (is_of_money or own.when)):
         return Reading("spending", filters)
     if last.command == "top" and own.person and not (last.is_of_conduct or last.flags & _OF_ONES_MONEY):
         return Reading("spending", filters)
-    if "categories" in last.flags and own.category:
+    if last.command == "top" and "categories" in last.flags and own.category:
         return Reading("spending", filters)
     if last.command in ("profile", "start"):
         return Reading("profile", Filters(filters.person)) if filters.person else Reading("start", filters)
@@ -324,10 +356,18 @@ def _with_flags(context: Context, reading: Reading) -> Reading:
         flags = flags - set(Grouping) | {context.groupings[0]}
         if command not in ("top", "rollcall", "compare"):
             command, flags = "top", flags | {"total"}
+        if command == "top" and context.is_bare:
+            reading = replace(reading, filters=without_filter_of(context.groupings[0], reading.filters))
     if command == "spending" and has("monthly") and not {"mes", "month"}.isdisjoint(context.sentence.texts):
         return replace(reading, command="top", flags=frozenset({"total", "months"}))
     if command == "spending" and has("monthly") and has("members") and not reading.filters.person:
         return replace(reading, command="top", flags=frozenset())
+    if command == "spending" and has("portion"):
+        flags = {"share"}
+    if command == "rollcall" and has("names"):
+        flags = flags - _SPLITS_OF_A_VOTE | {"names"}
+    if command == "alerts" and (kind := context.sentence.first(Kind.SIGNAL)):
+        reading = replace(reading, argument=kind)
     if command == "spending" and has("real_terms"):
         command, flags = "top", {"total", "years"}
     if command == "top" and not reading.is_of_conduct and has("least", "most", "best", "worst"):
@@ -341,7 +381,7 @@ def _with_flags(context: Context, reading: Reading) -> Reading:
     if reading.is_of_conduct and has("best", "worst"):
         is_more_better = not flags.isdisjoint({"turnout", "loyalty"})
         flags = flags - {"least"} | ({"least"} if has("worst") == is_more_better else set())
-    if command == "top" and has("total", "monthly"):
+    if command == "top" and has("total", "monthly") and not reading.is_of_conduct:
         flags = flags - {"total", "monthly"} | {"total" if has("total") else "monthly"}
     return replace(
         reading, command=command, flags=frozenset(flags | ({"ipca"} if has("real_terms") else set()))

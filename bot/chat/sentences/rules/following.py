@@ -61,7 +61,9 @@ def unfollowing(context: Context) -> Reading | None:
         raise context.stop(
             "heard.no_exceptions", composer.button("following"), text=", ".join(context.unused)
         )
-    is_general = has("everything", "messages") or (has("digest", "cases", "halt") and not has("follow"))
+    is_general = has("everything", "messages", "enough") or (
+        has("digest", "cases", "halt") and not has("follow")
+    )
     if target := _target(context, takes_last=not is_general):
         return replace(target, command="unfollow")
     if context.unknown and has("follow", "unfollow") and not is_general:

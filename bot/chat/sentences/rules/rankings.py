@@ -11,7 +11,8 @@ from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
 from store.facts import STATES
-from store.months import MONTHS_IN_YEAR, Period
+from store.facts.states import REGIONS
+from store.months import MONTHS_IN_YEAR, Period, year_of
 from store.text import fold
 
 _OF_PEOPLE = ("", "parties", "states", "regions", "houses")
@@ -136,9 +137,22 @@ def _is_asked(context: Context) -> bool:
     is_of_who = has("who") and not context.cnpj
     if has("growth", "fall") and context.is_bare and last and last.command == "spending":
         return True
+    if (
+        has("growth", "fall")
+        and context.is_bare
+        and last
+        and last.command == "top"
+        and not last.is_of_conduct
+    ):
+        return True
     if has("growth", "fall") or (has("negation") and has("members")):
         return context.is_of_spending
     return (context.is_of_spending or is_of_an_item) and (bool(groupings) or is_of_who)
+
+
+def _goes_on(context: Context) -> bool:
+    """After a list, "quem cresceu mais?" is of the same list."""
+    return context.goes_on or (context.has("growth", "fall") and context.is_bare)
 
 
 def _grouping(context: Context) -> str:
@@ -160,7 +174,9 @@ def _grouping(context: Context) -> str:
     if context.people or _asks_for_their_largest(context):
         return "categories"
     last = context.last
-    kept = last.flags & {"parties", "states", "vendors", "categories"} if last and context.goes_on else set()
+    kept = (
+        last.flags & {"parties", "states", "vendors", "categories"} if last and _goes_on(context) else set()
+    )
     return "" if has("members") else min(kept, default="")
 
 
@@ -212,6 +228,7 @@ def _of_the_last_two(context: Context) -> Reading | None:
     sentence, rival = context.sentence, context.memory.rival(context.composer)
     is_between_two = (
         context.has("they")
+        or (context.has("monthly") and context.has("asks") and not context.has("who"))
         or (
             context.has("growth", "fall")
             and bool(context.last and rival and rival.when != context.last.filters.when)
@@ -240,6 +257,38 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
         filters = replace(filters, when=filters.when or last.filters.when)
     if last.command in ("spending", "start") and not last.filters.person:
         return replace(filters, house=last.filters.house, party=last.filters.party, state=last.filters.state)
+    return filters
+
+
+def _split_of_the_last(context: Context, filters: Filters, grouping: str) -> Filters:
+    """After a group's spending, "qual estado mais gastou?" splits the same sum. "Gasta" asks in general."""
+    last = context.last
+    is_of_a_sum = (
+        last and last.command in ("spending", "top") and not (last.filters.person or last.is_of_conduct)
+    )
+    is_past = not listed("past_of_money").isdisjoint(context.sentence.texts)
+    if not (last and is_of_a_sum and is_past and filters == Filters()) or context.has("everything"):
+        return filters
+    return without_filter_of(grouping, last.filters)
+
+
+def without_filter_of(grouping: str, filters: Filters) -> Filters:
+    """A list of parties within one party would have one line."""
+    match grouping:
+        case "parties":
+            return replace(filters, party="")
+        case "states" | "regions":
+            return (
+                filters if filters.state in REGIONS and grouping == "states" else replace(filters, state="")
+            )
+        case "houses":
+            return replace(filters, house="")
+        case "categories":
+            return replace(filters, category="")
+        case "years" if isinstance(filters.when, Period) and year_of(filters.when.first) == year_of(
+            filters.when.last
+        ):
+            return replace(filters, when=None)
     return filters
 
 
@@ -309,10 +358,14 @@ def ranking(context: Context) -> Reading | None:
         or (has("receives") and has("most") and not (context.goes_on or has("that")))
     )
     filters = money_filters(context, is_of_everyone=is_general)
-    filters = within_the_last(context, filters) if not grouping else filters
+    filters = (
+        _split_of_the_last(context, filters, grouping) if grouping else within_the_last(context, filters)
+    )
     flags = frozenset(
         filter(None, [grouping, *_measure(context, grouping, filters), "ipca" if has("real_terms") else ""])
     )
+    if context.last and context.last.command == "top" and filters == Filters() and "growth" in flags:
+        filters = context.last.filters
     if grouping == "years" and has("growth", "fall") and isinstance(when := filters.when, Period):
         # Whether one year's spending grew shows only beside the year before.
         filters = replace(

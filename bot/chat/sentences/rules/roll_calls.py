@@ -20,14 +20,17 @@ _CUES_IN_SUBJECTS = ("growth", "fall", "quota", "spending", "costs", "limit", "m
 _KINDS_IN_SUBJECTS = (Kind.CATEGORY, Kind.TOPIC, Kind.COMPANY, Kind.BRAND, Kind.UNUSABLE)
 
 
+def _step(context: Context) -> str:
+    return "" if {"urgencia", "urgency"}.isdisjoint(context.sentence.texts) else "urgencia"
+
+
 def subject_of(context: Context) -> str:
     """The bill, day or words that the sentence asks about, which are then no longer unknown."""
     sentence = context.sentence
     day = sentence.first(Kind.DAY)
     if bills := sentence.values(Kind.BILL):
         numbered = [bill for bill in bills if "/" in bill]
-        step = "urgencia" if not {"urgencia", "urgency"}.isdisjoint(sentence.texts) else ""
-        return " ".join(filter(None, [(numbered or bills)[0], step, day]))
+        return " ".join(filter(None, [(numbered or bills)[0], _step(context), day]))
     return " ".join([*sentence.values(Kind.THEME), *_free_words(context), day]).strip()
 
 
@@ -66,7 +69,11 @@ def _continues(context: Context) -> bool:
         and not (sentence.question_cues or context.unknown)
         and (sentence.at(0) in ("quando", "when") or (context.goes_on and context.has("everything")))
     ) or (context.is_a_fragment and context.has("how_many") and not context.unknown)
-    is_of_a_part = context.has("in_favour", "against", "absence", "outcome") or sentence.marked(Kind.ROUND)
+    is_of_a_part = (
+        context.has("in_favour", "against", "absence", "abstention", "dissent", "outcome")
+        or sentence.marked(Kind.ROUND)
+        or _step(context)
+    )
     return bool(context.last_argument("rollcall") and (is_of_a_part or is_of_the_whole))
 
 
@@ -137,13 +144,17 @@ def roll_calls(context: Context) -> Reading | None:
     if states_an_aim(context) and sentence.marked(Kind.BILL) and not context.people:
         context.unknown = [run for run in context.unknown if not is_an_aim(context, run.start)]
     is_named, subject = bool(sentence.marked(Kind.BILL)), subject_of(context)
+    if subject == _step(context) != "" and context.last_argument("rollcall"):
+        subject = f"{context.last_argument('rollcall')} {subject}"
     is_of_who = has("who") and not (context.people or context.names_a_group)
     is_of_one_vote = any(word.text in listed("voted") for word in sentence.words) and not sentence.periods
     points_back = has("that") or context.goes_on or is_of_who or is_of_one_vote or _continues(context)
     if not subject and points_back and not has("recent", "this_week"):
         subject = context.last_argument("rollcall")
     is_of_the_whole_vote = not listed("of_a_whole_vote").isdisjoint(sentence.texts) or has("outcome")
-    is_still_theirs = (context.goes_on or "votou" in sentence.texts) and not is_of_the_whole_vote
+    is_still_theirs = (
+        context.goes_on or context.is_a_fragment or "votou" in sentence.texts
+    ) and not is_of_the_whole_vote
     filters = context.voters(
         is_of_everyone=has("who", "this_week") or (bool(subject) and not is_still_theirs)
     )

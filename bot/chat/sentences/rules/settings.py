@@ -52,7 +52,11 @@ def _amount(context: Context) -> str:
     number = (
         str(int(bounds[0].tag.value) // CENTS_IN_A_REAL) if bounds else context.sentence.first(Kind.NUMBER)
     )
-    is_a_wish = has("follow", "messages", "alters", "stop") or (has("cases") and has("only", "wants", "stop"))
+    is_a_wish = (
+        (has("minimum") and bool(number) and not has("asks"))
+        or has("follow", "messages", "alters", "stop")
+        or (has("cases") and has("only", "wants", "stop"))
+    )
     is_a_floor = bool(context.sentence.marked(Kind.FLOOR)) != has("stop", "negation")  # "Nada abaixo de mil".
     is_asked = has("minimum") or (len(bounds) == 1 and is_a_floor) or (has("above") and number)
     return f"minimum {number}".strip() if is_a_wish and is_asked and not context.has_subject else ""

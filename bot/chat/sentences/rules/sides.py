@@ -17,6 +17,8 @@ def split_asked(context: Context, filters: Filters) -> set[str]:
         return {"csv"}
     if splits := [grouping for grouping in context.groupings if grouping in ("parties", "states")]:
         return {splits[0]}
+    if has("dissent") and filters.party:
+        return {"names"}  # They are grouped by their votes.
     if has("dissent", "loyalty", "guidance"):
         return {"parties"}  # Its minorities are the nearest thing to a list of dissenters.
     is_of_both_sides = has("in_favour") and has("against")
