@@ -70,7 +70,7 @@ def test_no_claims_is_no_sure_zero_while_a_name_is_tied_to_nobody(home):
     for question in ("/spending Zenóbio 2022", "/profile Zenóbio"):
         assert "may have them under another name" in home.says(question)
     ranking = home.says("/top total least 2022")
-    assert "R$ 0.00 (nothing under this name)" in ranking
+    assert "R$ 0.00 (an uncertain zero: see below)" in ranking
     assert "Nothing is under the name of Zenóbio, but that zero is not certain" in ranking
 
 

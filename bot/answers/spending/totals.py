@@ -79,6 +79,7 @@ class Blank:
 
     limits: Limits
     last_claim_month: int | None = None  # Of a member whose claims all came before the period.
+    may_have_come_later: bool = False  # Of a member with no claims at all, and no known seat in the period.
 
 
 def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = False) -> Total | Blank:
@@ -88,7 +89,7 @@ def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = F
     rows = sum(int(kept.rows.sum()) for _, kept in selection.cells())
     # What is left of an unpublished category is often a few credits.
     if not rows or (cents <= 0 and lacks_its_category(selection, limits)):
-        return Blank(limits, _last_claim_before(selection))
+        return _blank(selection, limits)
     return Total(
         cents=cents,
         rows=rows,
@@ -99,10 +100,14 @@ def total_of(selection: Selection, *, by_party: bool = False, by_state: bool = F
     )
 
 
-def _last_claim_before(selection: Selection) -> int | None:
+def _blank(selection: Selection, limits: Limits) -> Blank:
     person = selection.filters.person
-    months = spending.months_with_claims(selection.records.db, person.id) if person else []
-    return months[-1] if months and months[-1] < selection.period.first else None
+    if not person:
+        return Blank(limits)
+    months = spending.months_with_claims(selection.records.db, person.id)
+    if not months:
+        return Blank(limits, may_have_come_later=not selection.presence.any())
+    return Blank(limits, months[-1] if months[-1] < selection.period.first else None)
 
 
 def _sum(selection: Selection, layer: Layer) -> int:

@@ -47,6 +47,7 @@ class Context(Whom):
         self._take_the_company_listed()
         self._take_the_last_company()
         self._take_office_budget_for_quota()
+        self._take_printing_for_publicity()
 
     @property
     def _period_spoken_of(self) -> When | None:
@@ -64,6 +65,15 @@ class Context(Whom):
             self.sentence.mark_instead(
                 mark.span, Tag(Kind.CUE, "quota") if is_the_quota else Tag(Kind.TOPIC, "staff")
             )
+
+    def _take_printing_for_publicity(self) -> None:
+        """Congress files a printer's bills under publicity. Only some assemblies have them apart."""
+        houses = [person.house for person in self.people] or self.houses or [next(iter(HOUSES))]
+        for mark in self.sentence.marked(Kind.CATEGORY):
+            if mark.tag.value == "printing" and not HOUSES[houses[0]].publishes_apart("printing"):
+                self.sentence.unmark(mark)
+                self.sentence.mark(mark.span, Tag(Kind.CATEGORY, "publicity"))
+                self.notes = ["heard.printing"]
 
     def _take_the_company_listed(self) -> None:
         """After a list of companies, "essa empresa" is the first, and "a segunda" the second."""
@@ -253,7 +263,7 @@ class Context(Whom):
             own, category=self.own_filters.category, without=self.own_filters.without, cnpj=self.cnpj
         )
         if self.has("ever") and not own.when:
-            own = replace(own, when=all_time(self.composer.this_month))
+            own = replace(own, when=all_time())
         if not self.last or self.last.command not in _OF_MONEY or self.last.is_of_conduct:
             return own
         last = self.last.filters
@@ -268,9 +278,7 @@ class Context(Whom):
         is_narrowed = own.category or own.cnpj or own.without or self.has("total", "everything", "any_kind")
         is_of_the_company = self.last.command == "vendor" and self.has("pays") and not self.has_subject
         if is_of_the_company and not is_narrowed and "vendors" not in self.groupings:
-            return replace(
-                own, cnpj=last.cnpj, when=own.when or last.when or all_time(self.composer.this_month)
-            )
+            return replace(own, cnpj=last.cnpj, when=own.when or last.when or all_time())
         is_a_split = is_still_theirs and (self._asks_for_a_part or self.has("compare"))
         if (self._points_back or is_a_split) and not is_narrowed and "categories" not in self.groupings:
             own = replace(own, category=last.category, cnpj=last.cnpj, without=last.without)

@@ -39,7 +39,10 @@ def halves_of(sentence: Sentence) -> Halves | None:
         while sentence.at(following) in listed("conjunction"):
             following += 1
         is_opened = sentence.has_at(following, *_OPEN_A_QUESTION)
-        if (is_a_joint or follows_a_stop) and (is_opened or is_of_one_subject):
+        is_a_story = not (
+            listed("tells_a_story").isdisjoint(sentence.texts[:place]) or _asks_before(sentence, place)
+        )
+        if (is_a_joint or follows_a_stop) and (is_opened or is_of_one_subject) and not is_a_story:
             return Halves(
                 text[: word.offset], text[word.offset :], is_opened and _asks_before(sentence, place)
             )

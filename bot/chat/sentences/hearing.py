@@ -7,6 +7,7 @@ from bot.chat.reply import Interruption, Reply
 from bot.chat.sentences.amounts import mark_amounts, mark_numbers
 from bot.chat.sentences.bills import mark_bills
 from bot.chat.sentences.companies import mark_companies, mark_payee
+from bot.chat.sentences.contrasts import mark_contrasts
 from bot.chat.sentences.exceptions import mark_exceptions
 from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, listed
 from bot.chat.sentences.names import NameFinder, name_index
@@ -16,10 +17,10 @@ from bot.chat.sentences.roles import (
     mark_hirings,
     mark_permissions,
     mark_relations,
-    mark_senses,
     mark_split_verbs,
     mark_wider_settings,
 )
+from bot.chat.sentences.senses import mark_senses
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.slips import mend_slips
 from bot.chat.sentences.spelling import is_too_long, known_form, looks_like_a_verb, words_in
@@ -56,6 +57,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     names.mark_short_names()
     pass_over_their_own_name(sentence)
     pass_over_the_story(sentence)
+    mark_contrasts(sentence)
     mark_senses(sentence)
     mark_split_verbs(sentence)
     mark_hirings(sentence)
@@ -172,7 +174,12 @@ def _stands_as_a_state(sentence: Sentence, place: int) -> bool:
         return not lexicon().is_filler(sentence.at(place))
     before, is_last = sentence.at(place - 1), place == len(sentence.words) - 1
     is_a_filler = lexicon().is_filler(sentence.at(place))
-    if not is_a_filler and (before in ("o", "to", "from", "in") or (before == "tem" and is_last)):
+    if not is_a_filler and before in ("o", "to", "from", "in"):
+        return True
+    is_its_name = sentence.at(place) in listed("two_faced_place")
+    if is_its_name and not listed("of_our_subject").isdisjoint(
+        set(sentence.texts) - {"e"}
+    ):  # "Rio gasta mais?"
         return True
     return before in ("do", "no", "pelo") or (
         before in listed("place_preposition") and (is_last or not is_a_filler)

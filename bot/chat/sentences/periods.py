@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.answers.filters import When
+from bot.answers.filters import Since, When
 from bot.chat.parsing.dates import Moment, moment_in, when_of, with_plain_months
 from bot.chat.parsing.vocabulary import grammar_words, month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, listed, replacements
@@ -101,8 +101,8 @@ def _take_the_same_months(sentence: Sentence, last: When | None) -> None:
             sentence.period_at[start] = Period(model.first + months, model.last + months)
 
 
-def all_time(this_month: int) -> Period:
-    return Period(month_of(FIRST_YEAR, 1), Period.of_year(year_of(this_month)).last)
+def all_time() -> Since:
+    return Since(month_of(FIRST_YEAR, 1))
 
 
 def _legislature(name: str, this_month: int) -> tuple[Moment, Moment]:
@@ -163,6 +163,7 @@ def _stands_for_a_date(sentence: Sentence, place: int) -> bool:
     if word in listed("two_faced_month") and sentence.words[place].typed.lower() != "março":
         around = [before, after, sentence.at(place + 2), sentence.at(place - 2)]
         is_beside_a_date = any(_YEAR.fullmatch(other) or other in month_numbers() for other in around[1:])
+        is_beside_a_date |= bool(_SHORT_YEAR.fullmatch(after)) and f"/{after}" in sentence.text
         return is_beside_a_date or before in ("em", "in", "desde", "since")
     return True
 
@@ -211,6 +212,8 @@ def _as_ranges(sentence: Sentence, stretches: list[Stretch]) -> list[Stretch]:
 def _when(sentence: Sentence, stretch: Stretch) -> When | None:
     start, end = stretch.start, stretch.end
     before, two_before = sentence.at(stretch.span.start - 1), sentence.at(stretch.span.start - 2)
+    if replacements("period_name").get(sentence.phrase(stretch.span)) == "all time":
+        return all_time()
     following = " ".join(sentence.at(stretch.span.stop + step) for step in (0, 1))
     if start != end and len(stretch.span) == 1 and {before, two_before} & listed("before_or_after"):
         return None  # "Antes da pandemia" is not the pandemic.

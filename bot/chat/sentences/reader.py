@@ -7,7 +7,7 @@ from bot.chat.reply import Interruption
 from bot.chat.request import MOST_CHOICES, company_label
 from bot.chat.sentences.answered import OF_RECORDS, question_of
 from bot.chat.sentences.context import Context, Unsure
-from bot.chat.sentences.doubts import ask_if_unsure, offer, unused_words
+from bot.chat.sentences.doubts import ask_if_unsure, offer
 from bot.chat.sentences.halves import Halves, after, completed, halves_of
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
@@ -20,6 +20,7 @@ from bot.chat.sentences.rules.leftovers import not_understood
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.several import for_each
 from bot.chat.sentences.spelling import words_in
+from bot.chat.sentences.unheeded import unused_words
 from store.people.legislators import Legislator
 
 _OF_GROUPS = ("spending", "top", "compare", "alerts", "votes", "rollcall")  # Commands.
@@ -109,6 +110,8 @@ def _notes(context: Context, reading: Reading) -> list[str]:
         context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts"
     )
     keys = [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
+    if not reading.filters.category:
+        keys = [key for key in keys if key != "heard.printing"]
     texts = " ".join(one.text for one in (reading, *reading.others)).split()
     guesses = [
         say("heard.likeliest", text=context.sentence.typed(span), who=composer.who(person))

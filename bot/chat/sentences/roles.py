@@ -1,19 +1,14 @@
 """Known words that, where they stand, do not mean what they usually do."""
 
-from itertools import pairwise
-
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.names import NameIndex
 from bot.chat.sentences.sentence import Sentence
-from bot.chat.sentences.spelling import looks_like_a_verb
 from store.facts.states import REGIONS
 from store.months import MONTHS_IN_YEAR, Period
 
 LONGEST_APPOSITION = 3  # Words between a name and what is said of it.
 LONGEST_GAP = 3  # Words between a verb and its object, as in "chartered the most planes".
 LONGEST_OBJECT = 5
-_SIDES = (Kind.NAME, Kind.PARTY, Kind.STATE, Kind.HOUSE, Kind.PERIOD, Kind.CATEGORY, Kind.BRAND)
-_OF_NEWS = ("spending", "voting", "cases", "odd", "receipts", "absence", "turnout", "pays")  # Cues.
 _HIRED = {"flights": "aircraft", "aircraft": "aircraft", "vehicles": "vehicles", "boats": "boats"}
 
 
@@ -50,109 +45,6 @@ def _is_already_named(sentence: Sentence, place: int) -> bool:
 def _begins_a_name(sentence: Sentence, place: int, index: NameIndex) -> bool:
     is_free = place not in sentence.taken and sentence.at(place) not in listed("common")
     return bool(sentence.marked_at(place, Kind.NAME)) or (is_free and sentence.at(place) in index.having)
-
-
-def _mark_order(sentence: Sentence) -> None:
-    """In "do mais caro pro mais barato", the list begins at the first end."""
-    for first, last in pairwise(sentence.cues("most", "least")):
-        between = range(first.span.stop, last.span.start)
-        is_a_span = len(between) <= LONGEST_GAP and not listed("towards").isdisjoint(sentence.phrase(between))
-        if first.tag != last.tag and is_a_span:
-            sentence.mark_instead(range(first.span.stop, last.span.stop), Tag(Kind.CUE, "ranking"))
-
-
-def _mark_rivalry(sentence: Sentence) -> None:
-    """In "PT contra PL", nobody voted."""
-    for mark in [] if sentence.has("voting") or sentence.marked(Kind.BILL) else sentence.cues("against"):
-        following = sentence.after_small_words(mark.span.stop)
-        for before in sentence.marked_at(mark.span.start - 1, *_SIDES):
-            if sentence.marked_at(following, before.tag.kind):
-                sentence.mark_instead(mark.span, Tag(Kind.CUE, "compare"))
-
-
-def _mark_comparative(sentence: Sentence) -> None:
-    """As in "o Norte gasta mais com passagens que o Sul", where words come between "mais" and "que"."""
-    degrees = [mark.span.start for mark in sentence.cues("most", "least")]
-    for place, word in enumerate(sentence.texts):
-        if word not in ("que", "than") or not any(start < place for start in degrees):
-            continue
-        following = sentence.after_small_words(place + 1)
-        if sentence.has_at(following, "members") and not sentence.marked_at(following, Kind.HOUSE):
-            following = sentence.after_small_words(following + 1)
-        kinds = {mark.tag.kind for mark in sentence.marked_at(following, *_SIDES)}
-        if any(mark.span.start < place for mark in sentence.marked(*kinds)):
-            sentence.mark(range(place, place + 1), Tag(Kind.CUE, "compare"))
-
-
-def mark_senses(sentence: Sentence) -> None:
-    _mark_order(sentence)
-    _mark_rivalry(sentence)
-    _mark_comparative(sentence)
-    for mark in sentence.cues("profile"):
-        after = sentence.after_small_words(mark.span.stop)
-        is_of_a_winner = sentence.has_at(after, "most", "least", "best", "worst")
-        if sentence.at(mark.span.start) in ("quem", "who") and is_of_a_winner:  # "Quem é o campeão?"
-            sentence.mark_instead(mark.span, Tag(Kind.CUE, "who"), Tag(Kind.CUE, "asks"))
-    for place, word in enumerate(sentence.texts):
-        span = range(place, place + 1)
-        if any(mark.span != span for mark in sentence.marks if place in mark.span):
-            continue
-        is_of_the_writer = sentence.at(place - 1) in ("meu", "minha", "my") and word in listed("relative")
-        if is_of_the_writer and word not in listed("of_a_home"):
-            sentence.mark_instead(range(place - 1, place + 1), Tag(Kind.FILLER))
-        elif sense := _sense_of(sentence, place):
-            sentence.mark_instead(span, sense)
-
-
-def _sense_of(sentence: Sentence, place: int) -> Tag | None:
-    """Of a single word. None where it means what it usually does."""
-    word, before = sentence.at(place), sentence.at(place - 1)
-    match word:
-        case "ja" if _is_before_a_payment(sentence, place):  # "Quanto já gastou?"
-            return Tag(Kind.CUE, "ever")
-        case "participacao" | "peso" if _is_of_a_sum(sentence):
-            return Tag(Kind.CUE, "portion")
-        case "hoje" | "today" if sentence.marked(Kind.NAME) and not sentence.has(*_OF_NEWS):
-            return Tag(Kind.FILLER)  # "Em que partido está hoje?"
-        case "first" if sentence.has_at(place - 1, "most", "least"):
-            return Tag(Kind.FILLER)
-        case "office" if before in ("s", "his", "her", "their"):  # It is who pays, and no rent.
-            return Tag(Kind.FILLER)
-        case "radar" if not listed("puts").isdisjoint(sentence.texts[:place]):
-            return Tag(Kind.CUE, "follow")
-        case "sair" if before in ("quando", "se", "que"):  # It is news, and no wish to leave.
-            return Tag(Kind.FILLER)
-        case "lider" if sentence.marked_at(place + 2, Kind.PARTY):
-            return Tag(Kind.UNUSABLE, "relations")
-        case "come" if sentence.marked_at(place - 1, Kind.NAME) and sentence.language != "en":
-            return Tag(Kind.CATEGORY, "meals")
-        case "voto" if sentence.at(place + 1) == "em" and sentence.marked_at(place + 2, Kind.TOWN):
-            return Tag(Kind.CUE, "lives")
-    if word in listed("may_be_bought") and _is_spent_on(sentence, place):  # "Gastou com a equipe?"
-        return Tag(Kind.TOPIC, "staff") if word in listed("staff") else Tag(Kind.UNUSABLE, "items")
-    return None
-
-
-def _is_of_a_sum(sentence: Sentence) -> bool:
-    is_of_money = sentence.has("spending", "total", "quota") or bool(sentence.marked(Kind.CATEGORY))
-    return is_of_money and not sentence.has("voting", "most", "least") and "e" not in sentence.texts
-
-
-def _is_before_a_payment(sentence: Sentence, place: int) -> bool:
-    verb = place + 2 if sentence.at(place + 1) in ("foi", "foram") else place + 1
-    is_a_purchase = sentence.marked_at(verb, Kind.CATEGORY) and looks_like_a_verb(sentence.at(verb))
-    return sentence.has_at(verb, "spending", "costs", "pays", "receives") or bool(is_a_purchase)
-
-
-def _is_spent_on(sentence: Sentence, place: int) -> bool:
-    before = place - 2 if sentence.at(place - 1) in listed("indefinite") else place - 1
-    verbs = sentence.cues("spending", "pays", "costs")
-    is_after_a_verb = any(
-        verb.span.stop <= before and sentence.are_in_one_clause(verb.span.start, place) for verb in verbs
-    )
-    return (
-        is_after_a_verb and sentence.at(before) in ("com", "em", "on") and not sentence.marked(Kind.CATEGORY)
-    )
 
 
 def mark_split_verbs(sentence: Sentence) -> None:

@@ -33,6 +33,7 @@ _SOUNDS = [
     (re.compile(pattern), sound)
     for pattern, sound in {
         r"ph": "f",
+        r"c(?=ao$|oes$)": "s",  # It had a cedilla.
         r"[cs]h": "x",
         r"(?<![ln])h": "",
         r"s?c(?=[eiy])|z": "s",
@@ -143,8 +144,17 @@ class Speller:
         """The nearest words, within what its length allows. A slip seldom falls on the first letter."""
         if alike := self.sounding_like(word):
             return alike
-        if len(word) < SHORTEST_WITH_A_SLIP or not word.isalpha():
+        if not word.isalpha():
             return []
+        if len(word) < SHORTEST_WITH_A_SLIP:
+            swaps = (
+                word[:cut] + word[cut + 1] + word[cut] + word[cut + 2 :] for cut in range(1, len(word) - 1)
+            )
+            return [
+                known
+                for known in swaps
+                if len(word) == SHORTEST_SOUND_ALIKE and known in self._by_letter.get(word[0], [])
+            ]
         slips = 1 if len(word) < SHORTEST_WITH_TWO_SLIPS else 2
         candidates = self._by_letter.get(word[0], [])
         hits = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)
@@ -175,6 +185,10 @@ def _is_a_safe_guess(known: str) -> bool:
     return not any(tag.kind is Kind.TOPIC or tag.value in _TOO_GRAVE_TO_GUESS for tag in tags)
 
 
+def _is_unusable(known: str) -> bool:
+    return any(tag.kind is Kind.UNUSABLE for tag in lexicon().tags.get((known,), []))
+
+
 def known_form(word: str) -> str:
     """Another form of the same verb that the word lists have, as "investiu" is of "investiram". Or empty."""
     for endings, replacing in _CONJUGATIONS:
@@ -199,4 +213,6 @@ def mended(word: str) -> str:
         return known
     near = [known for known in _speller().near(word) if is_plain_slip(word, known) or _is_a_safe_guess(known)]
     # "gastu" is nearer to "gastou" than to a word of which it has only the beginning.
-    return min(near, key=lambda known: (lexicon().is_filler(known), -len(known)), default=word)
+    return min(
+        near, key=lambda known: (lexicon().is_filler(known), _is_unusable(known), -len(known)), default=word
+    )

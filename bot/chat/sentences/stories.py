@@ -8,6 +8,7 @@ from itertools import pairwise
 from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Sentence
+from store.text import fold
 
 _ASKING = ("asks", "who", "wish", "how_much")
 _OF_RECORDS = ("spending", "costs", "pays", "receives", "receipts", "cases", "odd", "voting", *CONDUCT)
@@ -74,7 +75,8 @@ def pass_over_the_story(sentence: Sentence) -> None:
     if _names(sentence, story, *_SUBJECTS) and not has_its_subject and _tells_of_records(sentence, story):
         return  # "Vi que a Fulana gastou muito com hotel, quanto ela gastou?"
     kinds = {Kind.TOPIC, *_HOMES} if has_its_subject else {Kind.TOPIC}
-    if not _has(sentence, question, "that", "they"):
+    is_of_a_company = _has(sentence, question, "receives") and not sentence.taken.issuperset(question)
+    if is_of_a_company or not _has(sentence, question, "that", "they"):
         kinds |= set(_DETAILS)
     if _has(sentence, question, "mine"):  # "Sou do PT, quanto meu partido gastou?"
         kinds.discard(Kind.PARTY)
@@ -122,7 +124,7 @@ def _names(sentence: Sentence, part: range, *kinds: Kind) -> bool:
 
 def _is_in_the_first_person(sentence: Sentence, story: range) -> bool:
     """And not a wish, as "estou pesquisando os gastos com hotel" is."""
-    words = sentence.phrase(story)
+    words = [fold(sentence.words[place].typed) for place in story]  # A verb may since have changed its form.
     is_told = not listed("tells_a_story").isdisjoint(words) or any(word.endswith("uei") for word in words)
     return is_told and not (
         _has(sentence, story, "spending", "follow", "stop") and _names(sentence, story, *_DETAILS)

@@ -26,6 +26,7 @@ def comparison(composer: Composer, found: Comparison) -> Reply:
     lines: Lines = [
         *(line for letter, side in sides.items() for line in _side(composer, letter, side)),
         _difference(composer, found),
+        _per_member(composer, found),
         say("compare.both", cents=found.both_cents) if found.both_cents is not None else None,
         "",
         *_unlike(composer, found),
@@ -81,6 +82,16 @@ def _difference(composer: Composer, found: Comparison) -> str | None:
     return joined(
         [composer.say("compare.difference", more=letters[0], less=letters[1], cents=abs(cents)), share], " "
     )
+
+
+def _per_member(composer: Composer, found: Comparison) -> str | None:
+    """A larger group has the larger total, so the two may point opposite ways."""
+    one, other = found.one, found.other
+    if not (found.difference_cents and one.rate and other.rate) or one.filters.person or other.filters.person:
+        return None
+    if one.rate.cents == other.rate.cents:
+        return None
+    return composer.say("compare.per_member", more="A" if one.rate.cents > other.rate.cents else "B")
 
 
 def _unlike(composer: Composer, found: Comparison) -> Lines:

@@ -95,6 +95,8 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
     else:
         key = "spending.nothing"
     nothing = composer.say(key, what=composer.subject(filters), period=limits.period)
+    if total.may_have_come_later and key == "spending.nothing":
+        return joined([nothing, composer.say("spending.no_claims")], " ")
     month = total.last_claim_month
     return joined([nothing, composer.say("spending.last_claim", month=month) if month else None], " ")
 

@@ -41,6 +41,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
     lines: Lines = [
         say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
         say("top.within", count=found.page.count, amounts=amounts) if is_counted else None,
+        say("top.base", period=found.before.limits.period) if found.before else None,
         _one_house_line(composer, found),
         _months_left_out(composer, found),
         say("top.all_open") if found.may_rank_late_filers else None,

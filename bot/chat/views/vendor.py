@@ -7,6 +7,7 @@ from markupsafe import Markup
 from bot.answers.directory import vendor_target
 from bot.answers.spending.question import Grouping
 from bot.answers.spending.totals import Blank, Total
+from bot.answers.spending.unplaced import Fact, Unplaced
 from bot.answers.spending.vendor import VendorCard
 from bot.chat.composer import Composer
 from bot.chat.reply import Keyboard, Lines, Reply, joined
@@ -34,7 +35,7 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.shortfall_line(composer, total),
         figures.named_line(composer, total),
         say("vendor.branches", count=card.branch_count) if card.branch_count > 1 else None,
-        *figures.limit_lines(composer, total.limits),
+        *figures.limit_lines(composer, replace(total.limits, unplaced=_of_its_filters(card))),
     ]
     if isinstance(total, Total):
         lines += _payers(composer, card, total)
@@ -50,6 +51,11 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.footer(composer, total.limits),
     ]
     return Reply(lines, _buttons(composer, card), price_chart(composer, card.bills))
+
+
+def _of_its_filters(card: VendorCard) -> list[Unplaced]:
+    """Unknown parties limit the total only where one is asked about. Otherwise they stand by its split."""
+    return [one for one in card.total.limits.unplaced if card.filters.party or one.unknown is not Fact.PARTY]
 
 
 def _paid(composer: Composer, card: VendorCard, total: Total) -> Markup:
@@ -83,6 +89,11 @@ def _payers(composer: Composer, card: VendorCard, total: Total) -> Lines:
         composer.page_line(card.page),
         "",
         say("vendor.parties", parts=joined(parties)) if parties else None,
+        *(
+            figures.unplaced_line(composer, one)
+            for one in total.limits.unplaced
+            if one not in _of_its_filters(card)
+        ),
         say("vendor.months", parts=joined(months)) if len(months) > 1 else None,
     ]
 

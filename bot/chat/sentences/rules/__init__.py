@@ -5,6 +5,7 @@ from collections.abc import Callable
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules import (
+    buttons,
     companies,
     comparisons,
     conduct,
@@ -26,8 +27,8 @@ RULES: list[Callable[[Context], Reading | None]] = [
     records.one_case,
     manners.abuse,
     manners.leave_as_it_is,
-    follow_ups.undoing,
-    follow_ups.pressed_button,
+    buttons.undoing,
+    buttons.pressed_button,
     follow_ups.of_the_same_topic,
     follow_ups.of_the_same_action,
     follow_ups.reordered,

@@ -115,6 +115,8 @@ def take_company(context: Context) -> None:
     for run in [] if context.cnpj else [*announced, *runs][:MOST_SEARCHES]:
         whole = _with_neighbours(sentence, run)
         found = companies_called(context, sentence.typed(whole))
+        if not found and fold(sentence.typed(whole)) != " ".join(sentence.phrase(whole)):
+            found = companies_called(context, " ".join(sentence.phrase(whole)))  # With its slips mended.
         if not found and whole != run:
             whole, found = run, companies_called(context, sentence.typed(run))
         if len(whole) == 1 and run not in announced:

@@ -32,7 +32,7 @@ def comparison(context: Context) -> Reading | None:
     if has("they") and not context.sentence.names and context.memory.filters_before:
         return _with_the_last(context, replace(own, person=None))
     if has("ever") and not own.when:
-        own = replace(own, when=all_time(context.composer.this_month))
+        own = replace(own, when=all_time())
     if len(context.sentence.periods) > 2 and context.has_one_stretch:
         is_by_year = all(
             isinstance(when, Period) and when == Period.of_year(year_of(when.first))

@@ -47,6 +47,9 @@ def _measure(context: Context) -> str:
     last = context.last
     if last and last.is_of_conduct and context.sentence.marked(Kind.LEAST_PERCENT, Kind.MOST_PERCENT):
         return min(last.flags.intersection(CONDUCT))
+    parties = [mark.tag for mark in set(context.sentence.marked(Kind.PARTY))]
+    if has("against") and has("most", "least") and len(parties) == 2 and parties[0] == parties[1]:
+        return "dissent"  # "Quem do PT mais vota contra o PT?"
     if follows_a_party(context):
         return "dissent" if has("against") else "loyalty"
     if (
@@ -88,11 +91,8 @@ def _asks_for_the_latest(context: Context) -> bool:
 
 def _asks_which_votes(context: Context) -> bool:
     """As "em quais votações?" and "quando faltou?" do. A share of the roll calls does not tell."""
-    return (
-        context.has("which_votes", "day")
-        or _asks_for_the_latest(context)
-        or context.sentence.at(0) in ("quando", "when")
-    )
+    is_opened_so = context.sentence.at(0) in ("quais", "quando", "when")
+    return is_opened_so or context.has("which_votes", "day") or _asks_for_the_latest(context)
 
 
 def _not_asked(context: Context, measure: str) -> set[str]:

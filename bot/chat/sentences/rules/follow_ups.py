@@ -1,49 +1,22 @@
-"""Messages that lean on the last reply: a button named in words, or the same question with a change."""
+"""Messages that ask the last question again, with a change."""
 
 from dataclasses import replace
 
-from bot.answers.filters import Filters, MonthsOfYear, When
-from bot.answers.spending.question import Grouping
-from bot.chat.parsing.amounts import spell_amounts
-from bot.chat.parsing.codes import take_codes
-from bot.chat.parsing.dates import Moment, when_of
-from bot.chat.parsing.vocabulary import Slot
-from bot.chat.sentences.amounts import amounts_in
+from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.doubts import LONGEST_LIST
 from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import OF_TARGETS, Reading
+from bot.chat.sentences.rules.amending import with_filters, with_flags
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
-from bot.chat.sentences.rules.rankings import take_exception, without_filter_of
 from bot.chat.sentences.rules.records import order_of_cases
 from bot.chat.sentences.rules.topics import quota
-from bot.chat.sentences.whom import PLACES
-from store.facts import HOUSES
-from store.months import Period, year_of
-from store.people.legislators import Legislator
+from bot.chat.sentences.unheeded import LONGEST_LIST
 from store.text import fold
 
-_SAID_WITH_A_YES = {"erase", "my_data", "stop", "halt", "enough", "unfollow", "pause"}
-_TAKE_NO_PERIOD = ("profile", "start", "follow", "unfollow", "similar")
-_SPLITS_OF_A_VOTE = frozenset(
-    {"ayes", "noes", "abstention", "absence", "names", "sides", "parties", "states"}
-)
 _OF_ANYONE = ("quota", "salary", "amendments", "staff", "courts", "elections", "personal")  # Topics.
-_OF_ONES_MONEY = frozenset({"categories", "vendors", "months", "years"})
-_OF_PEOPLE = frozenset({"person", "house", "party", "state"})  # Fields of `Filters`.
 _OF_A_CHANGE = {"alters", "how_many", "portion"}  # Cues that begin no question of their own.
-
-
-def pressed_button(context: Context) -> Reading | None:
-    line = "" if context.unknown else _line_meant(context)
-    companies = [
-        code for code in take_codes(line, context.composer.people).meanings if code.slot is Slot.VENDOR
-    ]
-    if companies and context.has("who"):  # "Quem paga a primeira?" is about all its clients.
-        return Reading("vendor", Filters(cnpj=companies[0].value))
-    return Reading.of_line(line) if line else None
 
 
 def of_the_same_topic(context: Context) -> Reading | None:
@@ -78,54 +51,6 @@ def of_the_same_action(context: Context) -> Reading | None:
     return (
         Reading(topic, target) if is_another and not cues and topic in OF_TARGETS and own == target else None
     )
-
-
-def undoing(context: Context) -> Reading | None:
-    sentence = context.sentence
-    if not context.has("undo") or context.has("negation") or context.has_subject:
-        return None
-    unknown = {word for run in context.unknown for word in sentence.phrase(run)}
-    if unknown - listed("takes_back") or sentence.question_cues - {"undo", "stop", "halt", "greeting"}:
-        return None
-    context.unknown = []
-    if context.memory.on_undo:
-        return Reading.of_line(context.memory.on_undo)
-    buttons = map(context.composer.button, ("following", "settings"))
-    raise context.stop("heard.nothing_to_undo", *buttons, width=2)
-
-
-def _line_meant(context: Context) -> str:
-    has, sentence, memory = context.has, context.sentence, context.memory
-    if not context.has_subject:
-        is_a_yes = (has("yes") or fold(sentence.text) == "isso") and not has("negation", "no", "asks")
-        if memory.on_yes and is_a_yes and sentence.question_cues <= _SAID_WITH_A_YES:
-            return memory.on_yes
-        if memory.next_page and (has("next_page") or fold(sentence.text) in ("mais", "more")):
-            return memory.next_page
-    is_of_a_company = context.chosen_line.partition(" ")[0] in ("/vendor", "/fornecedor")
-    shown = {"cases", "profile", "what_is", *(("pays", "receives") if is_of_a_company else ())}
-    if sentence.question_cues - shown or context.categories or sentence.periods:
-        return ""
-    if len(sentence.words) == 1 and (number := int(sentence.first(Kind.NUMBER) or 0)):
-        return memory.options[number - 1] if number <= len(memory.options) else ""
-    return context.chosen_line or (_option_described(context) if memory.is_a_choice else "")
-
-
-def _option_described(context: Context) -> str:
-    """After "Qual deles?", a fuller name or "o do PT"."""
-    names, marks = context.sentence.names, context.sentence.marked(*PLACES)
-
-    def fits(person: Legislator) -> bool:
-        return all(context.fits(person, mark) for mark in marks) and all(
-            person in name.people for name in names
-        )
-
-    fitting = [line for line in context.memory.options if any(map(fits, context.people_in(line)))]
-    if len(fitting) != 1 or not (marks or names):
-        return ""
-    context.candidates = {}
-    context.places_of_names.update(marks)
-    return fitting[0]
 
 
 def reordered(context: Context) -> Reading | None:
@@ -205,8 +130,8 @@ def follow_up(context: Context) -> Reading | None:
         and not context.unknown
         and last.command in ("spending", "top", "receipts")
     ):
-        changed = _with_filters(context, last)
-        return replace(changed, filters=replace(changed.filters, when=all_time(context.composer.this_month)))
+        changed = with_filters(context, last)
+        return replace(changed, filters=replace(changed.filters, when=all_time()))
     is_narrowing = bool(
         context.categories
         or sentence.periods
@@ -222,13 +147,20 @@ def follow_up(context: Context) -> Reading | None:
         last = _of_everyone(context, last)
     is_reordering = has("best", "worst", "least", "most", "total", "monthly", "real_terms")
     names_someone = bool(sentence.names) or (context.names_a_group and not has("monthly"))
+    is_another_house = bool(context.houses) and not (context.parties or context.states or sentence.names)
+    is_another_house &= last.command in ("spending", "top", "alerts") and not (
+        last.filters.person or has("asks", "wish")
+    )
     if not (
-        context.goes_on or has("only", "alters") or ((is_narrowing or is_reordering) and not names_someone)
+        context.goes_on
+        or is_another_house
+        or has("only", "alters")
+        or ((is_narrowing or is_reordering) and not names_someone)
     ):
         return None
     if context.unknown:
         return _with_unknown_words(context, last)
-    changed = _with_flags(context, _with_filters(context, last))
+    changed = with_flags(context, with_filters(context, last))
     return changed if changed != context.last or context.people or is_narrowing or names_someone else None
 
 
@@ -262,127 +194,7 @@ def _with_unknown_words(context: Context, last: Reading) -> Reading | None:
     if before in ("a", "na", "no", "at"):
         take_company(context)
     if context.cnpj or context.people or context.names_a_group or context.categories or sentence.periods:
-        return _with_flags(context, _with_filters(context, last))
+        return with_flags(context, with_filters(context, last))
     if before in listed("spent_on"):
         raise context.stop("heard.unknown_item", text=sentence.typed(run))
     raise unknown_name(context, run)
-
-
-def _with_people(context: Context, last: Reading) -> Filters:
-    own, filters = context.own_filters, last.filters
-    if own.person:
-        # "E ela?", alone, means the one before.
-        is_the_other = not context.sentence.names and own == Filters(filters.person)
-        person = next(iter(context.remembered[1:]), own.person) if is_the_other else own.person
-        return replace(filters, person=person, house="", party="", state="")
-    if not own.names_people:
-        is_of_everyone = context.has("everything") and not (
-            filters.category or filters.cnpj or context.has("total", "any_kind")
-        )
-        return (
-            replace(filters, person=None, party="", state="")
-            if is_of_everyone and last.command != "spending"
-            else filters
-        )
-    # "E o PT?" after a state asks about the party; "só do PT" narrows, as anything does in a list of people.
-    is_narrowing = context.has("only") or last.command in ("top", "start") or not (own.party or own.state)
-    kept = filters if is_narrowing else Filters(house=filters.house)
-    house = own.house or kept.house
-    state = "" if house and HOUSES[house].state else own.state or kept.state
-    return replace(filters, person=None, house=house, party=own.party or kept.party, state=state)
-
-
-def _in_the_same_year(when: When | None, before: When | None) -> When | None:
-    """After a question about 2022, "e em março?" is March of 2022."""
-    if isinstance(when, MonthsOfYear) and isinstance(before, Period) and when.last:
-        year = year_of(before.last)
-        return when_of(Moment(year, when.first), Moment(0, when.last), is_since=False)
-    return when
-
-
-def _with_filters(context: Context, last: Reading) -> Reading:
-    own, filters = context.own_filters, _with_people(context, last)
-    is_of_money = bool(own.category or own.without or context.cnpj)
-    is_widened = context.has("everything") or (context.has("total") and last.command == "spending")
-    if context.has("any_kind"):  # "Tira o filtro de combustível" names what it drops.
-        filters = replace(filters, category="", without=frozenset())
-        context.sentence.marks = [
-            mark for mark in context.sentence.marks if mark.tag.kind is not Kind.CATEGORY
-        ]
-    elif own.category in filters.without and context.sentence.at(
-        context.category_marks[0].span.start - 1
-    ) in listed("including"):
-        filters = replace(filters, without=filters.without - {own.category})
-        context.sentence.mark_instead(context.category_marks[0].span, Tag(Kind.FILLER))
-    elif is_of_money or is_widened:
-        filters = replace(filters, category=own.category, cnpj=context.cnpj, without=own.without)
-    filters = replace(filters, when=_in_the_same_year(own.when, filters.when) or filters.when)
-    if context.has("whole_year") and isinstance(filters.when, Period) and not own.when:
-        filters = replace(filters, when=Period.of_year(year_of(filters.when.last)))
-    if (is_of_money and last.is_of_votes) or (last.command in _TAKE_NO_PERIOD and (is_of_money or own.when)):
-        return Reading("spending", filters)
-    if last.command == "top" and own.person and not (last.is_of_conduct or last.flags & _OF_ONES_MONEY):
-        return Reading("spending", filters)
-    if last.command == "top" and "categories" in last.flags and own.category:
-        return Reading("spending", filters)
-    if last.command in ("profile", "start"):
-        return Reading("profile", Filters(filters.person)) if filters.person else Reading("start", filters)
-    if last.against:
-        return _with_sides(last, last.against, filters)
-    if last.command in ("receipts", "top") and context.sentence.bounds:
-        last = replace(last, amounts=spell_amounts(amounts_in(context.sentence)))
-    if last.command == "top" and not last.is_of_conduct and (but := take_exception(context)):
-        last = replace(last, argument=but)
-    if last.command == "receipts" and own.when:
-        last = replace(last, argument="")  # Its day.
-    return replace(last, filters=filters, flags=last.flags - _SPLITS_OF_A_VOTE if own.person else last.flags)
-
-
-def _with_sides(last: Reading, against: Filters, changed: Filters) -> Reading:
-    """What both sides share changes in both. What tells them apart changes in the second."""
-    one, other = vars(last.filters), vars(against)
-    changes = {field: value for field, value in vars(changed).items() if value != one[field]}
-    shared = {field: value for field, value in changes.items() if one[field] == other[field]}
-    is_another_subject = not _OF_PEOPLE.isdisjoint(changes.keys() - shared.keys())
-    if is_another_subject:
-        changes |= {field: vars(changed)[field] for field in _OF_PEOPLE}
-        shared = {field: value for field, value in shared.items() if field not in _OF_PEOPLE}
-    return replace(last, filters=replace(last.filters, **shared), against=replace(against, **changes))
-
-
-def _with_flags(context: Context, reading: Reading) -> Reading:
-    has, command, flags = context.has, reading.command, set(reading.flags)
-    if context.groupings:
-        flags = flags - set(Grouping) | {context.groupings[0]}
-        if command not in ("top", "rollcall", "compare"):
-            command, flags = "top", flags | {"total"}
-        if command == "top" and context.is_bare:
-            reading = replace(reading, filters=without_filter_of(context.groupings[0], reading.filters))
-    if command == "spending" and has("monthly") and not {"mes", "month"}.isdisjoint(context.sentence.texts):
-        return replace(reading, command="top", flags=frozenset({"total", "months"}))
-    if command == "spending" and has("monthly") and has("members") and not reading.filters.person:
-        return replace(reading, command="top", flags=frozenset())
-    if command == "spending" and has("portion"):
-        flags = {"share"}
-    if command == "rollcall" and has("names"):
-        flags = flags - _SPLITS_OF_A_VOTE | {"names"}
-    if command == "alerts" and (kind := context.sentence.first(Kind.SIGNAL)):
-        reading = replace(reading, argument=kind)
-    if command == "spending" and has("real_terms"):
-        command, flags = "top", {"total", "years"}
-    if command == "top" and not reading.is_of_conduct and has("least", "most", "best", "worst"):
-        is_least = has("least", "best") and not (has("reverse") and "least" in flags)
-        flags = flags - {"most", "least"} | {"least" if is_least else "most"}
-        if flags.isdisjoint({"months", "years"}):
-            flags.discard("most")
-    elif command == "top" and has("least", "most"):
-        is_least = has("least") and not (has("reverse") and "least" in flags)
-        flags = flags - {"most", "least"} | ({"least"} if is_least else set())
-    if reading.is_of_conduct and has("best", "worst"):
-        is_more_better = not flags.isdisjoint({"turnout", "loyalty"})
-        flags = flags - {"least"} | ({"least"} if has("worst") == is_more_better else set())
-    if command == "top" and has("total", "monthly") and not reading.is_of_conduct:
-        flags = flags - {"total", "monthly"} | {"total" if has("total") else "monthly"}
-    return replace(
-        reading, command=command, flags=frozenset(flags | ({"ipca"} if has("real_terms") else set()))
-    )

@@ -10,6 +10,9 @@ from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
 from bot.chat.sentences.rules.roll_calls import subject_of
+from bot.chat.sentences.several import MOST_IN_ONE_REPLY
+from bot.chat.sentences.whom import PLACES
+from store.people.legislators import Legislator
 from store.text import fold
 
 
@@ -65,14 +68,19 @@ def unfollowing(context: Context) -> Reading | None:
         has("digest", "cases", "halt") and not has("follow")
     )
     if target := _target(context, takes_last=not is_general):
-        return replace(target, command="unfollow")
+        return _undone(target)
     if context.unknown and has("follow", "unfollow") and not is_general:
         raise unknown_name(context, context.unknown[0])
-    if has("digest") and not has("everything", "messages", "cases"):
+    is_of_the_digest = has("digest") and listed("news").isdisjoint(context.sentence.texts)
+    if is_of_the_digest and not has("everything", "cases"):
         return context.about("no_digest")
     if has("pause"):
         raise context.stop("heard.no_pause", only_digest_button(composer), composer.button("following"))
     raise ask_before_unfollowing_all(composer)
+
+
+def _undone(following: Reading) -> Reading:
+    return replace(following, command="unfollow", others=tuple(map(_undone, following.others)))
 
 
 def _wants_to_follow(context: Context) -> bool:
@@ -92,7 +100,16 @@ def _wants_to_follow(context: Context) -> bool:
         and context.sentence.are_in_one_clause(wishes[0].span.start, wishes[0].span.stop)
         and not has("wants", "wish", "he", "she")
     )
-    if is_said_of_them or (has("negation") and not context.has_subject):
+    # "Se eu fosse fiscalizar o PT, por quais notas começava?" asks for something else.
+    asks_another_thing = (
+        context.has_subject
+        and any(
+            context.sentence.at(mark.span.start) in listed("asks_for_records")
+            for mark in context.sentence.cues("asks", "who")
+        )
+        and "?" in context.sentence.text
+    )
+    if is_said_of_them or asks_another_thing or (has("negation") and not context.has_subject):
         return False
     return has("follow", "followed") or (has("wants") and has("messages") and context.has_subject)
 
@@ -109,7 +126,7 @@ def following(context: Context) -> Reading | None:
     if target := _target(context, takes_last=not (has("mine") or (has("digest") and not has("messages")))):
         context.notes += ["heard.others_stay"] if has("only") else []
         is_refused = has("negation") and not has("messages", "cases", "odd", "voting")
-        return replace(target, command="unfollow") if is_refused else target
+        return _undone(target) if is_refused else target
     if has("mine") and has("members"):
         return Reading("start", argument="where")
     if context.unknown and not has("messages", "cases", "digest"):
@@ -138,9 +155,20 @@ def _target(context: Context, *, takes_last: bool) -> Reading | None:
     is_a_house_named = sentence.marked(Kind.HOUSE, Kind.LEVEL) or is_of_all
     house = own.house if is_a_house_named else ""
     filters = Filters(own.person, house, own.party, own.state, cnpj=context.cnpj)
+    if house and (own.state or own.party) and (bench := _few_members(context, filters)):
+        *others, last = (Reading("follow", Filters(person)) for person in bench)
+        context.places_of_names.update(sentence.marked(*PLACES))
+        return replace(last, others=tuple(others))
     if filters != Filters():
         return Reading("follow", filters)
     return _last_target(context) if takes_last and not context.unknown else None
+
+
+def _few_members(context: Context, place: Filters) -> list[Legislator]:
+    """ "Os senadores da Bahia" are no one thing that can be followed, but few enough to follow one by one."""
+    members = context.composer.people.where(place.house, place.party, place.state)
+    sitting = [person for person in members if person.is_sitting]
+    return sitting if len(sitting) <= MOST_IN_ONE_REPLY else []
 
 
 def _last_target(context: Context) -> Reading | None:

@@ -51,6 +51,7 @@ def abuse(context: Context) -> Reading | None:
     is_of_records = has("spending", "costs", "receipts", "cases", "something", "recent") or bool(
         context.categories
     )
+    is_of_records |= not listed("odd_things").isdisjoint(sentence.texts) and not context.people
     if has("doubt") and has("who") and has("most") and has("spending", "receipts", "cases"):
         return context.about("case_counts")
     if has("doubt") and (has("who") or not is_of_records) and not has("what_is"):
@@ -78,7 +79,7 @@ def _asks_for_their_cases(context: Context) -> bool:
     is_of_a_clean_record = all(
         sentence.at(mark.span[-1]) in ("limpo", "limpa", "clean") for mark in sentence.cues("accusation")
     )
-    return is_sure and is_of_a_clean_record and context.has("or") and context.has("cases")
+    return is_sure and is_of_a_clean_record and context.has("or") and context.has("cases", "odd")
 
 
 def _asks_despite_it(context: Context) -> bool:

@@ -8,7 +8,7 @@ from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.leftovers import refuse_doubtful, unknown_name
 from bot.chat.sentences.whom import PLACES
-from store.facts import towns
+from store.facts import STATES, towns
 from store.text import fold
 
 LONGEST_BARE_REQUEST = 3  # Words, as in "lista de deputados".
@@ -152,6 +152,7 @@ def _may_be_an_everyday_word(context: Context) -> bool:
     is_a_home = context.has("lives") and not sentence.marked(Kind.PARTY)
     if (
         is_a_home
+        or context.composer.line("start", next(iter(STATES))) in context.memory.options  # It asked where.
         or context.has("members", "who", "wish")
         or context.goes_on
         or sentence.at(0) in listed("shows")

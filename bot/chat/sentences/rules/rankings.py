@@ -274,6 +274,8 @@ def _split_of_the_last(context: Context, filters: Filters, grouping: str) -> Fil
 
 def without_filter_of(grouping: str, filters: Filters) -> Filters:
     """A list of parties within one party would have one line."""
+    if grouping in _OF_PEOPLE:
+        filters = replace(filters, person=None)
     match grouping:
         case "parties":
             return replace(filters, party="")

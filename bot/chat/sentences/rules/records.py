@@ -39,6 +39,7 @@ def cases(context: Context) -> Reading | None:
         has("spending", "receipts", "something", "pays", "recent", "new")
         or context.has_subject
         or context.categories
+        or (sentence.periods and not context.unknown)
         or "vendors" in context.groupings
         or (bool(kind) and has("quota", "who"))
     )
@@ -185,7 +186,7 @@ def records(context: Context) -> Reading | None:
     is_a_record = not (filters.when or filters.person or filters.category) and _asks_for_the_dearest(context)
     # A company's own card is of all years too.
     if is_a_record or (filters.cnpj and not (filters.when or filters.names_people)):
-        filters = replace(filters, when=all_time(context.composer.this_month))
+        filters = replace(filters, when=all_time())
     if command not in ("receipts", "export"):
         return Reading(command, filters)
     day, amounts = context.sentence.first(Kind.DAY), spell_amounts(amounts_in(context.sentence))

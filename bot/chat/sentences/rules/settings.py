@@ -2,7 +2,7 @@
 
 from bot.chat.parsing.amounts import CENTS_IN_A_REAL
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, listed, replacements
 from bot.chat.sentences.reading import Reading
 
 NOON = 12
@@ -11,11 +11,19 @@ _OF_MESSAGES = ("digest", "messages", "cases", "follow")
 
 
 def erasing(context: Context) -> Reading | None:
-    """The command asks first."""
+    """The command asks first, so a wish to be forgotten is enough."""
     has = context.has
-    if not has("erase") or has("negation") or context.has_subject:
+    is_denied = any(
+        context.sentence.are_in_one_clause(no.span.start, mark.span.start) and no.span.start < mark.span.start
+        for no in context.sentence.cues("negation")
+        for mark in context.sentence.cues("erase")
+    )
+    is_asked = has("erase") or (has("my_data") and has("stop") and not has("asks", "messages"))
+    if not is_asked or is_denied or context.has_subject:
         return None
-    is_alone = not context.unknown and not has("follow", "followed", "receipts", "spending", "cases")
+    is_alone = not context.unknown and not has(
+        "follow", "followed", "receipts", "spending", "cases", "negation"
+    )
     if not (has("my_data") or is_alone):
         return None
     context.unknown = []
@@ -120,6 +128,9 @@ def _hour(context: Context) -> str:
         or sentence.at(mark.span.stop + 1) in listed("part_of_a_day")
     ]
     hour = next(reversed([*spoken, *sentence.values(Kind.HOUR)]), "")
+    if not hour and sentence.marked(Kind.WEEKDAY):  # The reply says which hour was taken.
+        parts = [part for word in sentence.texts if (part := replacements("part_of_a_day").get((word,)))]
+        return "" if context.has("greeting") else next(iter(parts), "")
     if not hour or int(hour) >= HOURS_IN_DAY:
         return ""
     is_late = any(word.text in listed("late") for word in sentence.words)

@@ -74,7 +74,8 @@ def states_an_aim(context: Context) -> bool:
 def is_an_aim(context: Context, place: int) -> bool:
     sentence = context.sentence
     joint = sentence.at(place - 1)
-    if not sentence.has_at(place - 2, "voting") or sentence.has_at(place, "in_favour", "against"):
+    takes_a_side = any(sentence.has_at(own, "in_favour", "against") for own in (place - 1, place))
+    if not sentence.has_at(place - 2, "voting") or takes_a_side:
         return False
     typed = fold(sentence.words[place].typed)  # "Acabar" may have been taken for a slip.
     is_a_verb = typed.endswith(_INFINITIVE_ENDINGS) or sentence.has_at(place, "negation")

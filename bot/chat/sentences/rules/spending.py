@@ -23,6 +23,8 @@ def _is_asked(context: Context) -> bool:
     is_narrowed = bool(
         context.categories or context.sentence.periods or context.cnpj or context.own_filters.without
     )
+    if context.categories and has("how_much") and not listed("money").isdisjoint(context.sentence.texts):
+        return True
     if context.people or context.names_a_group:
         return is_narrowed or has("how_much", "total")
     return (
@@ -55,6 +57,9 @@ def _ask_if_of_contact(context: Context, filters: Filters) -> None:
 
 def spending(context: Context) -> Reading | None:
     has, last = context.has, context.last
+    is_amazed = context.sentence.texts[-2:] == ("tudo", "isso") and not has("asks") and context.is_bare
+    if is_amazed and last and last.command == "spending" and last.filters.person:
+        return replace(last, flags=frozenset({"peers"}))
     if not _is_asked(context):
         return None
     if has("a_lot") and not has("spending") and last and last.is_of_conduct:
@@ -71,7 +76,7 @@ def spending(context: Context) -> Reading | None:
     _ask_if_of_contact(context, filters)
     is_in_all = any(len(mark.span) > 1 for mark in context.sentence.cues("total"))  # "Ao todo", "no total".
     if is_in_all and context.sentence.names and not filters.when:
-        filters = replace(filters, when=all_time(context.composer.this_month))
+        filters = replace(filters, when=all_time())
     if has("he", "she") and not (filters.person or context.own_filters.names_people):
         raise context.ask_who(Reading("spending", replace(filters, house="", party="", state="")))
     if has("a_lot") and not filters.names_people:

@@ -59,7 +59,7 @@ def definition(context: Context) -> Reading | None:
     if has("allowed") and not is_of_a_ceiling and not (has("how_much", "who", "most", "least")):
         return context.about("rules")
     is_of_the_rules = has("limit", "allowed") and (
-        has("quota", "spending", "members", "they") or bool(context.categories)
+        "gastar" in sentence.texts or has("quota", "spending", "members", "they") or bool(context.categories)
     )
     if is_of_the_rules and not (has("who") or sentence.names or sentence.marked(Kind.SIGNAL)):
         return quota(context)
@@ -75,7 +75,9 @@ def definition(context: Context) -> Reading | None:
     if is_of_the_method and has("cases", "odd", "doubt") and not has("how_many", "stop"):
         return context.about("cases")
     is_narrowed = context.groupings or context.categories or context.cnpj or sentence.marked(Kind.SIGNAL)
-    is_of_a_house = has("costs") and (has("nation") or (bool(context.houses) and not has("members")))
+    is_of_a_house = has("costs") and (
+        has("nation") or (bool(context.sentence.marked(Kind.HOUSE)) and not has("members"))
+    )
     if has("quota") and not (
         has("spending", "pays", "ranking", "cases", "odd", "receipts", "export", "total")
         or is_narrowed
@@ -111,6 +113,9 @@ def _passed_over(context: Context) -> set[str]:
         }
     if has(*CONDUCT) and context.people:  # "A presença dela é boa?" is answered by the typical figure.
         topics |= {"opinion"}
+    if context.people and has("spending") and has("how_much") and has("wish"):  # What went before is chat.
+        asked = max(mark.span.start for mark in context.sentence.cues("wish"))
+        topics |= {mark.tag.value for mark in context.sentence.marked(Kind.TOPIC) if mark.span.stop <= asked}
     if has("guidance"):
         topics |= {"executive"}
     if has("receipts", "spending") or (context.people and "votou" in context.sentence.texts):
