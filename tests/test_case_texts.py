@@ -478,3 +478,18 @@ def test_two_rents_booked_to_one_month_are_no_rise():
 def test_a_small_round_sum_under_one_number_at_two_offices_on_two_days_is_chance(reais, count):
     claims = [bill(reais, day=8 * office, legislator=office, number="3720") for office in (1, 2)]
     assert len(found("paid_twice", claims)) == count
+
+
+def test_a_months_rise_is_in_doubt_in_full_however_small_its_other_bills():
+    rows = [bill(100, month, **SERVICE) for month in YEAR]
+    rows += [bill(60_000, 7, vendor=2, **SERVICE), bill(900, 7, vendor=3, **SERVICE)]
+    [change] = found("profile_change", rows)
+    assert change.excess == change.evidence.total - change.evidence.peak
+
+
+def test_a_record_dated_in_another_month_says_which_month_it_is_for(watched, history, deputy):
+    watched.publish(
+        with_bill(history, deputy["id"], LODGING, 4380, numMes=5, datEmissao="2022-06-02T00:00:00")
+    )
+    [case] = watched.cases("vendor_price")
+    assert "02/06/2022 · ref. mai/2022" in watched.says(f"/caso {case['id']}")

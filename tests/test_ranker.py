@@ -84,6 +84,26 @@ def test_what_no_rule_names_may_push_only_for_much_money_and_a_fact_on_paper(fac
     assert (highest_score([FEATURES[name] for name in facts], 100 * reais) >= PUSH_SCORE) == pushes
 
 
+def test_the_offices_own_vendor_under_a_mistyped_id_is_no_new_vendor(spotless):
+    bills = spotless.bills[spotless.bills["category"] == "publicity"].iloc[[-1] * 3]
+    paid = bills[spotless.rows.columns].assign(
+        id=10**7 + np.arange(3), vendor=10**6, document=["a", "b", "c"]
+    )
+    paid = paid.assign(cents=[2_990_000, 3_995_000, 1_996_000], face_cents=0, number="")
+    rows = pd.concat([spotless.rows, paid], ignore_index=True)
+
+    def kinds(name):
+        payee = {"code": "98765432000100", "name": name, "root": 10**6, "is_person": False, "is_valid": False}
+        payee |= {"first_month": spotless.months[-1], "elsewhere": 0}
+        vendors = pd.concat([spotless.vendors, pd.DataFrame([payee], [10**6])])
+        cases = cases_of(replace(spotless, rows=rows, vendors=vendors))
+        return {found.kind for case in cases if 10**7 in case.rows for found in case.findings}
+
+    own = spotless.vendors["name"][bills["vendor"].iloc[0]]
+    assert "invalid_tax_id" in kinds("Outra Qualquer")
+    assert "unusual_pattern" not in kinds(own)
+
+
 def test_the_weights_were_fitted_on_todays_features(spotless):
     assert shipped().inputs == list(table_of(spotless).inputs)
 

@@ -48,7 +48,7 @@ def unusual_pattern(ledger: Ledger) -> Iterator[Finding]:
     own = ties.office_category
     at_stake = np.where(ties.is_largest, own[own.sum(ties.total)], ties.total)
     is_high = score_of(odds.to_numpy(), at_stake[odds.index]) >= LEAST_SCORE
-    raised = odds.index[is_high & ~(ties.is_refiled | _is_tax(ledger))[odds.index]]
+    raised = odds.index[is_high & ~(ties.is_refiled | _is_tax(ledger) | _is_slip(ledger))[odds.index]]
     is_named = np.zeros((len(raised), len(FEATURES)), bool)
     for place, tie in enumerate(raised.tolist()):
         if tie in named:
@@ -84,6 +84,13 @@ def _is_tax(ledger: Ledger) -> Array:
     is_town = ties.heads["vendor"].isin(names.index[names.str.contains(TOWN_HALL, case=False)])
     is_tax: Array = is_town.to_numpy() & ties.has("bills")
     return is_tax
+
+
+def _is_slip(ledger: Ledger) -> Array:
+    """A mistyped tax id makes the office's own vendor look new, and without other clients."""
+    slips = [found for found in ledger.findings if found.kind == "invalid_tax_id"]
+    slips = [found for found in slips if found.weight is Weight.CONTEXT and not found.figures["is_mistyped"]]
+    return np.isin(np.arange(len(ties_of(ledger))), [tie for tie, *_ in main_ties(ledger, slips)])
 
 
 def _named_families(ledger: Ledger) -> dict[int, set[Family]]:

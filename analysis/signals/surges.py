@@ -60,8 +60,13 @@ class YearEnd(Evidence):
     left_out: list[str]  # Categories with a gap that year, which none of the figures include.
 
 
+def _cited(bills: Group, excess: float) -> Group:
+    """The weightiest, and enough of them to hold the money in doubt."""
+    return weightiest(bills, min(max(CITED_SHARE, excess / bills.total), 1))
+
+
 def _by_cell(ledger: Ledger, chosen: Array) -> Iterator[tuple[tuple[int, int, int], Group]]:
-    """The weightiest bills of each chosen office, category and month. Tickets go by route, so have none."""
+    """The bills of each chosen office, category and month. Tickets go by route, so have none."""
     ties = ties_of(ledger)
     cube = months_of(ledger)
     is_refiled = (
@@ -73,7 +78,7 @@ def _by_cell(ledger: Ledger, chosen: Array) -> Iterator[tuple[tuple[int, int, in
     )
     for bills in ties.bills.by(cube.cells, is_chosen):
         office, category, month = (int(axis[bills["place"][0]]) for axis in cube.of_bills)
-        yield (office, category, month), weightiest(bills, CITED_SHARE)
+        yield (office, category, month), bills
 
 
 @signal(Family.TREND, "factors", "categories", covers=(Family.LEVEL,))
@@ -105,7 +110,7 @@ def profile_change(ledger: Ledger) -> Iterator[Finding]:
         excess = evidence.total - evidence.peak
         is_unlike = evidence.likelihood <= UNLIKELY and excess >= HUGE_RISE
         weight = Weight.STRONG if is_unlike else Weight.CONTEXT
-        yield finding("profile_change", bills, evidence, excess=excess, at_least=weight)
+        yield finding("profile_change", _cited(bills, excess), evidence, excess=excess, at_least=weight)
 
 
 @signal(Family.TREND, "categories")
@@ -121,8 +126,9 @@ def newcomer_month(ledger: Ledger) -> Iterator[Finding]:
         evidence = NewcomerMonth(
             round(cube.cents[cell]), *(round(of[category]) for of in (usual, high, count))
         )
+        excess = evidence.total - evidence.high
         yield finding(
-            "newcomer_month", bills, evidence, excess=evidence.total - evidence.high, at_least=Weight.STRONG
+            "newcomer_month", _cited(bills, excess), evidence, excess=excess, at_least=Weight.STRONG
         )
 
 
@@ -157,6 +163,6 @@ def year_end(ledger: Ledger) -> Iterator[Finding]:
             left_out=left_out,
         )
         excess = evidence.total - evidence.usual * houses_rise
-        cited = weightiest(month, CITED_SHARE)
+        cited = _cited(month, excess)
         surge = finding("year_end", cited, evidence, excess=excess, at_least=Weight.DECISIVE)
         yield surge if surge.vendor else replace(surge, category="")

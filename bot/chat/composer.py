@@ -26,7 +26,7 @@ from store.database import Row
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, STATES, Ability
 from store.fetch.tax_ids import format_cnpj
-from store.months import Period, month_of
+from store.months import Period, iso, month_of
 from store.people.legislators import Legislator
 from store.sources import SOURCES
 from store.votes.roll_calls import Extent
@@ -203,7 +203,9 @@ class Composer(Records):
         when: str = say.day(row["day"]) if row["day"] else say.month(row["month"])
         as_then = replace(self.people.by_id[row["legislator"]], party=row["party"])
         is_part_paid = row["face_cents"] > row["cents"] > 0 and not row["adjustment"]
+        is_of_another_month = row["day"] and not row["day"].startswith(iso(row["month"]))
         details = [
+            say("case.charged_to", month=row["month"]) if is_of_another_month else None,
             say("receipts.repayment") if row["repaid_cents"] else None,
             self.who(as_then) if with_name else None,
             clip(row["vendor_name"], LONGEST_VENDOR_IN_ROW) if with_vendor else None,
