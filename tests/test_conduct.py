@@ -284,6 +284,8 @@ def test_the_roll_calls_that_a_member_missed_or_broke_ranks_in_are_listed(counte
     missed = [held for held in floor if deputy not in dict(held.cast)]
     loyal, compared = loyalty(floor, lambda one, _: one)[deputy]
     assert f"Listed: {len(missed)} roll call" in world.says(f"/votes {deputy.name} absences")
+    noes = [held for held in floor if dict(held.cast).get(deputy) == "N"]
+    assert f"Listed: {len(noes)} roll calls" in world.says(f"/votes {deputy.name} against")
     assert f"Listed: {compared - loyal} roll calls" in world.says(f"/votes {deputy.name} dissent")
 
 

@@ -153,11 +153,15 @@ def _months_covered(selection: Selection) -> int:
 
 
 def _sum_of(one: Side, other: Side) -> int | None:
-    """None unless both have a figure, and they are of two categories, companies, parties or states."""
+    """None unless both have a figure, and are of two people, categories, companies, parties or states."""
     if not (isinstance(one.total, Total) and isinstance(other.total, Total)):
         return None
     ours, theirs = vars(one.filters), vars(other.filters)
     unlike = [name for name in ours if ours[name] != theirs[name]]
+    if unlike == ["person"] and one.filters.person and other.filters.person:
+        return (
+            None if one.filters.person.id == other.filters.person.id else one.total.cents + other.total.cents
+        )
     if len(unlike) != 1 or unlike[0] not in ("category", "cnpj", "party", "state"):
         return None
     values = ours[unlike[0]], theirs[unlike[0]]

@@ -14,8 +14,8 @@ from bot.answers.voting.ballots import Cast, beside_parties
 from bot.answers.voting.conduct import OwnShare, record_of
 from bot.answers.voting.scope import SOURCE_OF, NoVotes, Origin, origin_of
 from store.people.legislators import Legislator
-from store.votes import departures, roll_calls
-from store.votes.ballots import RollCallKind
+from store.votes import picks, roll_calls
+from store.votes.ballots import RollCallKind, Vote
 from store.votes.counts import Measure
 from store.votes.procedure import Step
 from store.votes.roll_calls import RollCall, Window
@@ -27,11 +27,17 @@ MOST_IN_DIGEST = 5
 MOST_FOLLOWED_ONE_BY_ONE = 5  # Of more, a digest has only the surprising ballots.
 
 
-class Departure(StrEnum):
-    """Each value is also the flag that asks for it."""
+class Pick(StrEnum):
+    """Which of a member's roll calls are listed. Each value is also the flag that asks for it."""
 
     MISSED = "absence"
     AGAINST_PARTY = "dissent"
+    YES = "ayes"
+    NO = "noes"
+    ABSTAINED = "abstention"
+
+
+_VOTE_OF = {Pick.YES: Vote.YES, Pick.NO: Vote.NO, Pick.ABSTAINED: Vote.ABSTAINED}
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class RecentQuestion:
     only_surprises: bool = False
     only_last_week: bool = False
     page: int = 1
-    only: Departure | None = None  # Of one member.
+    only: Pick | None = None  # Of one member.
 
 
 @dataclass(frozen=True)
@@ -85,7 +91,7 @@ def recent_votes(records: Records, question: RecentQuestion) -> RecentVotes:
     if question.only_last_week and not filters.when:
         window = Window((date.fromisoformat(origin.last_day) - REST_OF_WEEK).isoformat())
     if person and question.only:
-        return _departures(records, question, origin, person, window)
+        return _picked(records, question, origin, person, window)
     if question.only_surprises:
         members = [person] if person else records.people.where(origin.house, state=filters.state)
         keys = roll_calls.surprises(db, (member.id for member in members), window, filters.party)
@@ -107,26 +113,33 @@ def recent_votes(records: Records, question: RecentQuestion) -> RecentVotes:
     return replace(found, symbolic_votes=symbolic, turnout=turnout)
 
 
-def _departures(
+def _picked(
     records: Records, question: RecentQuestion, origin: Origin, person: Legislator, window: Window
 ) -> RecentVotes:
-    """The page is empty where there are none, and the member's share then says so."""
-    db, is_missed = records.db, question.only is Departure.MISSED
-    own = record_of(records, person, Measure.TURNOUT if is_missed else Measure.LOYALTY, question.filters.when)
+    """The page is empty where there are none."""
+    db, house, when = records.db, origin.house, question.filters.when
+    is_of_loyalty = question.only is Pick.AGAINST_PARTY
+    own = record_of(records, person, Measure.LOYALTY if is_of_loyalty else Measure.TURNOUT, when)
     if not own:
-        raise origin.refusal(NoVotes.IN_PERIOD if question.filters.when else NoVotes.LOADED, question.filters)
-    if not (question.filters.when or question.only_last_week):
+        raise origin.refusal(NoVotes.IN_PERIOD if when else NoVotes.LOADED, question.filters)
+    if not (when or question.only_last_week):
         window = origin.window(own.period)
-    if is_missed:
-        ids = departures.missed(db, origin.house, person.id, window)
-        page = Page.nearest(question.page, PER_PAGE, len(ids))
-        return RecentVotes(
-            question, origin, page, roll_calls=roll_calls.in_order(db, page.of(ids)), turnout=own
-        )
-    ids = departures.against_party(db, origin.house, person.id, window, MIN_COLLEAGUES)
+    if question.only in _VOTE_OF:
+        ids = picks.cast(db, house, person.id, window, _VOTE_OF[question.only])
+    elif is_of_loyalty:
+        ids = picks.against_party(db, house, person.id, window, MIN_COLLEAGUES)
+    else:
+        ids = picks.missed(db, house, person.id, window)
     page = Page.nearest(question.page, PER_PAGE, len(ids))
+    found = (
+        RecentVotes(question, origin, page, loyalty=own)
+        if is_of_loyalty
+        else RecentVotes(question, origin, page, turnout=own)
+    )
+    if question.only is Pick.MISSED:
+        return replace(found, roll_calls=roll_calls.in_order(db, page.of(ids)))
     ballots = roll_calls.ballots(db, [(key, person.id) for key in page.of(ids)])
-    return RecentVotes(question, origin, page, beside_parties(records, ballots), loyalty=own)
+    return replace(found, ballots=beside_parties(records, ballots))
 
 
 def deciding_ballots(records: Records, person: Legislator, count: int) -> list[Cast]:

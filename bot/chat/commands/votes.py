@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 
 from bot.answers.voting import recent, roll_calls, subjects
-from bot.answers.voting.recent import Departure, RecentQuestion
+from bot.answers.voting.recent import Pick, RecentQuestion
 from bot.answers.voting.roll_calls import RollCallQuestion, Side, Split, ThemesQuestion
 from bot.answers.voting.subjects import Subject
 from bot.chat.command import Command, Section
@@ -19,7 +19,7 @@ from bot.wording import spellings
 from store.people.legislators import Legislator
 from store.text import fold
 
-RECENT = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({"surprises", "week", *Departure}))
+RECENT = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({"surprises", "week", *Pick}))
 ROLL_CALLS = Grammar(PEOPLE | {Slot.PERIOD}, frozenset({*Split, *Side}))
 FILTERS_ONLY = replace(ROLL_CALLS, slots=PLACES | {Slot.PERIOD})
 
@@ -40,7 +40,7 @@ def _recent_question(request: Request) -> RecentQuestion:
                 raise Redirect("rollcall", f"{about} {person.ref if person else ''}")
     query = request.query(RECENT)
     is_a_bench = bool(query.filters.party or query.filters.state)
-    asked = [departure for departure in Departure if departure in query.flags]
+    asked = [pick for pick in Pick if pick in query.flags]
     usable = asked[:1] if query.filters.person else []
     request.leave_out(*asked[len(usable) :])
     return RecentQuestion(

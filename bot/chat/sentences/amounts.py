@@ -12,6 +12,7 @@ NOON = 12
 LONGEST_OPENING = 3  # Words, as in "maiores do que".
 LEAST_BARE_AMOUNT = 100  # Reais. A smaller number with no sign of money is more often a count.
 _HOUR = re.compile(r"([01]?\d|2[0-3])(?:h|hs|hrs?|[h:]00h?|(am|pm))")
+_ORDINAL = re.compile(r"([1-9][0-9]{1,2})(?:o|a|th|st|nd|rd)")
 _YEAR = re.compile(r"20[0-3]\d")
 
 
@@ -136,6 +137,8 @@ def mark_numbers(sentence: Sentence) -> None:
         if hour := _HOUR.fullmatch(sentence.at(span.start)):
             value = int(hour[1]) % NOON + NOON if hour[2] == "pm" else int(hour[1])
             sentence.mark(span, Tag(Kind.HOUR, str(value)))
+        elif place_in_a_list := _ORDINAL.fullmatch(sentence.at(span.start)):
+            sentence.mark(span, Tag(Kind.ORDINAL, place_in_a_list[1]))
         elif (cents := _cents_of(sentence.at(span.start))) is not None:
             multiple = MULTIPLES.get(sentence.at(span.stop), 1)
             whole = range(span.start, span.stop + 1) if multiple > 1 else span

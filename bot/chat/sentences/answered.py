@@ -30,7 +30,7 @@ OF_RECORDS = {
     "vendor": {*_OF_MONEY, "who", "most", "ranking", "contact", "favourite"},
     "top": {*_OF_MONEY, *_OF_A_PLACE, "who", "reverse", "receipts", "favourite"},
     "compare": {*_OF_MONEY, *_OF_A_PLACE, "who", "monthly", "growth", "fall", "similar", "against"},
-    "agreement": {*_OF_VOTES, "similar", "compare", "ideology", "most", "a_lot"},
+    "agreement": {*_OF_VOTES, "similar", "dissent", "compare", "ideology", "most", "a_lot"},
     "receipts": {*_OF_MONEY, "receipts", "who", "ranking"},
     "export": {*_OF_MONEY, "receipts", "export"},
     "similar": {*_OF_MONEY, "similar", "who", "most", "compare"},
@@ -138,6 +138,10 @@ _WITH_FLAG = {
     "months": {"growth", "fall", "monthly"},
     "years": {"growth", "fall"},
     "ipca": {"real_terms"},
+    "count": {"most_records", "most_offices"},
+    "ayes": {"in_favour"},
+    "noes": {"against"},
+    "abstention": {"abstention"},
     "latest": {"recent", "new"},
     "week": {"this_week", "new", "recent"},
     "surprises": {"surprise"},
@@ -217,6 +221,8 @@ def _cues_answered(reading: Reading) -> set[str]:
             "loyalty",
             "dissent",
         }
+    if question == "rollcall" and filters.person:
+        cues.discard("who")  # One ballot does not say who else voted so.
     if question == "votes" and not filters.person:
         cues.remove("how_many")
     if question == "votes":
@@ -236,6 +242,9 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         cues.add("bill")
     splits = reading.flags | _SPLIT_BY_ITSELF.get(question, set())
     companies = {side.cnpj for side in reading.sides}
+    is_within_a_category = bool(reading.filters.category) and not context.has(
+        "or", "compare"
+    )  # "Uber e táxi".
 
     def is_answered(mark: Mark) -> bool:
         value = mark.tag.value
@@ -249,7 +258,7 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
             case Kind.BILL | Kind.ROUND:
                 return question in ("rollcall", *OF_TARGETS) and bool(reading.argument)
             case Kind.BRAND | Kind.CNPJ:
-                return value in companies or (mark.tag.kind is Kind.BRAND and bool(reading.filters.category))
+                return value in companies or (mark.tag.kind is Kind.BRAND and is_within_a_category)
             case Kind.CATEGORY:
                 return any(value == side.category for side in reading.sides)
             case Kind.WEEKDAY | Kind.HOUR | Kind.LANGUAGE:
@@ -277,7 +286,8 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         *(sentence.marked(Kind.TOPIC) if question in (*_OF_THE_CHAT, "votes") else []),
         *(sentence.marked(*_SETTING_OF) if question == "settings" else []),
     ]
-    unmet = sentence.cues(*_DECISIVE - cues)
+    decisive = _DECISIVE | {"in_favour", "against", "abstention"} if question == "votes" else _DECISIVE
+    unmet = sentence.cues(*decisive - cues)
     return [mark for mark in telling if mark.span not in used or mark in unmet]
 
 

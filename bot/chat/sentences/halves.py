@@ -38,6 +38,8 @@ def halves_of(sentence: Sentence) -> Halves | None:
         following = place
         while sentence.at(following) in listed("conjunction"):
             following += 1
+        if is_a_joint and _joins_two_subjects(sentence, place):
+            continue
         is_opened = sentence.has_at(following, *_OPEN_A_QUESTION)
         is_a_story = not (
             listed("tells_a_story").isdisjoint(sentence.texts[:place]) or _asks_before(sentence, place)
@@ -47,6 +49,11 @@ def halves_of(sentence: Sentence) -> Halves | None:
                 text[: word.offset], text[word.offset :], is_opened and _asks_before(sentence, place)
             )
     return None
+
+
+def _joins_two_subjects(sentence: Sentence, place: int) -> bool:
+    following = sentence.after_small_words(place + 1)
+    return bool(sentence.marked_at(place - 1, *_SUBJECTS) and sentence.marked_at(following, *_SUBJECTS))
 
 
 def _asks_before(sentence: Sentence, place: int) -> bool:

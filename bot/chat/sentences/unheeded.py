@@ -1,5 +1,7 @@
 """The words of a sentence that its reading does not use."""
 
+from dataclasses import replace
+
 from bot.answers.directory import party_word
 from bot.chat.sentences.answered import EXPLANATIONS, OF_RECORDS, TEXTS, question_of, unanswered
 from bot.chat.sentences.context import Context
@@ -20,7 +22,7 @@ def unused_words(context: Context, reading: Reading) -> list[str]:
     if question:
         spans += [mark.span for mark in unanswered(context, reading)]
     if question in OF_RECORDS:
-        spans += [mark.span for mark in _unheeded(context, reading)]
+        spans += [mark.span for check in _CHECKS for mark in check(context, reading)]
     if question in OF_TARGETS and not context.chosen_line:
         spans += [mark.span for mark in sentence.marked(Kind.ORDINAL)]
     if question not in ("", "following", *TEXTS):  # The list of those followed answers about anyone.
@@ -116,84 +118,121 @@ def _is_an_idle_number(context: Context, reading: Reading, mark: Mark) -> bool:
     return sentence.has_at(mark.span.stop, "members") or (number == 2 and bool(reading.against))
 
 
-def _unheeded(context: Context, reading: Reading) -> list[Mark]:
-    """Known words that change nothing in the reading, though they change the question."""
+def _denials(context: Context, reading: Reading) -> list[Mark]:
+    """A list of who did is no list of who did not, unless it begins with the zeros."""
     sentence = context.sentence
-    is_of_many = not reading.filters.person and "least" not in reading.flags
-    denials = [
-        mark
-        for mark in sentence.cues("negation")
-        if is_of_many and sentence.has_at(mark.span.stop, "spending", "pays", "receives", "changes")
-    ]
-    # "Deputados sem nenhum caso" are not those who have one.
-    lacks = [
+    lists_zeros = "least" in reading.flags and not reading.filters.cnpj
+    if reading.filters.person or lists_zeros:
+        return []
+    verbs = ("spending", "pays", "receives", "changes")
+    return [mark for mark in sentence.cues("negation") if sentence.has_at(mark.span.stop, *verbs)]
+
+
+def _lacks(context: Context, reading: Reading) -> list[Mark]:
+    """ "Deputados sem nenhum caso" are not those who have one."""
+    sentence, subjects = context.sentence, context.sentence.cues("who", "members")
+    if (
+        reading.command not in ("alerts", "links", "changes", "vendor")
+        or reading.filters.person
+        or not subjects
+    ):
+        return []
+    return [
         mark
         for mark in sentence.cues("negation", "without")
-        if reading.command in ("alerts", "links", "changes", "vendor")
-        and context.has("who", "members")
-        and mark.span.start > min(cue.span.start for cue in sentence.cues("who", "members"))
-        and not reading.filters.person
-        and sentence.at(mark.span.start - 1) != "ou"
+        if subjects[0].span.start < mark.span.start
         and mark.span.stop < len(sentence.words)
+        and sentence.at(mark.span.start - 1) != "ou"
     ]
-    is_of_both_ends = "least" in reading.flags and not {"e", "and"}.isdisjoint(sentence.texts[1:])
-    other_end = [
+
+
+def _exclusives(context: Context, reading: Reading) -> list[Mark]:
+    """Those who "só gastam com" something are not those who spend most on it."""
+    sentence = context.sentence
+    return [
         mark
-        for mark in sentence.cues("most")
-        if is_of_both_ends and sentence.at(mark.span[-1]) in ("mais", "most")
+        for mark in ([] if reading.filters.person else sentence.cues("only"))
+        if mark.span.start > sentence.question_start
+        and sentence.has_at(mark.span.stop, "spending", "pays", "receives", "voting")
     ]
-    # "Quem do governo votou?"
-    outsiders = [
+
+
+def _other_end(context: Context, reading: Reading) -> list[Mark]:
+    """Of "quem gastou mais e menos", one list has only one."""
+    sentence = context.sentence
+    if "least" not in reading.flags or {"e", "and"}.isdisjoint(sentence.texts[1:]):
+        return []
+    return [mark for mark in sentence.cues("most") if sentence.at(mark.span[-1]) in ("mais", "most")]
+
+
+def _smallest(context: Context, reading: Reading) -> list[Mark]:
+    """ "O menor gasto da Fulana" is one receipt, and not her place among her peers."""
+    sentence = context.sentence
+    if "peers" not in reading.flags or context.has("who"):
+        return []
+    return [mark for mark in sentence.cues("least") if sentence.has_at(mark.span.stop, "spending")]
+
+
+def _people_asked_for(context: Context, reading: Reading) -> list[Mark]:
+    """Two totals answer "quem?" only if they are of those that it chooses between."""
+    sentence, one, other = context.sentence, reading.filters, reading.against
+    if not other or reading.command != "compare":
+        return []
+    are_of_the_same = replace(one, category="", when=None) == replace(other, category="", when=None)
+    return [
         mark
-        for mark in sentence.marked(Kind.TOPIC)
-        if reading.is_of_votes
-        and sentence.has_at(mark.span.start - 2, "who", "members")
+        for mark in sentence.cues("who")
+        if are_of_the_same or (sentence.at(mark.span.stop) in ("do", "da") and not one.person)
+    ]
+
+
+def _outsiders(context: Context, reading: Reading) -> list[Mark]:
+    """As in "quem do governo votou?"."""
+    sentence = context.sentence
+    return [
+        mark
+        for mark in (sentence.marked(Kind.TOPIC) if reading.is_of_votes else [])
+        if sentence.has_at(mark.span.start - 2, "who", "members")
         and sentence.has_at(mark.span.stop, "voting")
     ]
-    # "O menor gasto da Fulana" is one receipt, and not her place among her peers.
-    smallest = [
-        mark
-        for mark in sentence.cues("least")
-        if "peers" in reading.flags and sentence.has_at(mark.span.stop, "spending") and not context.has("who")
-    ]
-    # Those who "só gastam com" something are not those who spend most on it.
-    exclusives = [
-        mark
-        for mark in sentence.cues("only")
-        if is_of_many
-        and sentence.has_at(mark.span.stop, "spending", "pays", "receives", "voting")
-        and mark.span.start > sentence.question_start
-    ]
-    # A share of roll calls does not say when they were missed.
-    times = [
-        mark
-        for mark in sentence.cues("asks")
-        if reading.is_of_conduct and mark.span.start == 0 and sentence.at(0) in ("quando", "when")
-    ]
-    # "O partido da Fulana em 2019" and "os deputados de SP em 2015" have a period, and no word of money.
-    is_of_money = (
-        context.is_of_spending
-        or context.has("how_much", "total", "monthly", "a_lot", "receives")
-        or context.categories
-        or context.cnpj
+
+
+def _of_roll_calls(context: Context, reading: Reading) -> list[Mark]:
+    """A share of roll calls does not say when they were missed, nor a count of them how many bills."""
+    sentence = context.sentence
+    if reading.is_of_conduct and sentence.at(0) in ("quando", "when"):
+        return sentence.marked_at(0, Kind.CUE)
+    if reading.command == "rollcall" and not reading.argument:
+        return [mark for mark in sentence.cues("bill") if sentence.has_at(mark.span.start - 1, "how_many")]
+    return []
+
+
+def _not_of_money(context: Context, reading: Reading) -> list[Mark]:
+    """ "O partido da Fulana em 2019" and "os deputados de SP em 2015" have a period, and no word of money."""
+    sentence = context.sentence
+    is_of_money = context.is_of_spending or context.has(
+        "how_much", "total", "monthly", "median", "a_lot", "receives"
     )
-    is_a_guess = reading.command == "spending" and not (is_of_money or context.goes_on)
-    about_people = [
-        *(
-            mark
-            for mark in sentence.cues("profile")
-            if not {"partido", "party", "estado"}.isdisjoint(sentence.phrase(mark.span))
-        ),
-        *([] if context.people or context.last else sentence.cues("members")),
+    if reading.command != "spending" or is_of_money or context.categories or context.cnpj or context.goes_on:
+        return []
+    of_a_seat = [
+        mark
+        for mark in sentence.cues("profile")
+        if not {"partido", "party", "estado"}.isdisjoint(sentence.phrase(mark.span))
     ]
-    return [
-        *(about_people if is_a_guess else []),
-        *denials,
-        *exclusives,
-        *lacks,
-        *times,
-        *smallest,
-        *_loose_figures(context, reading),
-        *other_end,
-        *outsiders,
-    ]
+    return of_a_seat if context.people or context.last else [*of_a_seat, *sentence.cues("members")]
+
+
+# Each gives the known words that change nothing in the reading, though they change the question.
+_CHECKS = (
+    _not_of_money,
+    _denials,
+    _exclusives,
+    _lacks,
+    _of_roll_calls,
+    _smallest,
+    _loose_figures,
+    _other_end,
+    _people_asked_for,
+    _outsiders,
+)

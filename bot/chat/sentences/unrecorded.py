@@ -32,6 +32,8 @@ def _mark_place(sentence: Sentence, category: Mark) -> None:
     for asking in sentence.cues("asks") if is_a_flight and not sentence.has("spending", "costs") else []:
         if sentence.phrase(asking.span)[0] in ("onde", "aonde", "where"):
             sentence.mark(asking.span, _UNRECORDED)
+    if sentence.texts[stop : stop + 2] == ("em", "brasilia"):  # Elsewhere it only means Congress.
+        sentence.mark_instead(range(stop, stop + 2), _UNRECORDED)
     places = sentence.marked_at(stop + 1, Kind.TOWN)
     is_a_trip = is_a_flight and sentence.at(stop) in listed("towards")
     if is_a_trip:

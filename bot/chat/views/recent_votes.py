@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.answers.voting.recent import Departure, RecentVotes
+from bot.answers.voting.recent import Pick, RecentVotes
 from bot.chat.composer import Composer
 from bot.chat.query import Query
 from bot.chat.reply import Reply
@@ -44,7 +44,7 @@ def recent_votes(composer: Composer, found: RecentVotes) -> Reply:
     asked = Query(filters, flags=frozenset(flag for flag, is_set in flags.items() if is_set))
     surprises = composer.button(
         "votes",
-        replace(asked, flags=asked.flags - set(Departure)),
+        replace(asked, flags=asked.flags - set(Pick)),
         "surprises",
         label=say.plain("votes.surprises"),
     )

@@ -8,6 +8,7 @@ from bot.chat.sentences.lexicon import listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters, refuse_doubtful, refuse_unknown_item
+from bot.chat.sentences.rules.rankings import asks_who_changed
 from store.months import Period, year_of
 
 
@@ -52,6 +53,8 @@ def comparison(context: Context) -> Reading | None:
         return None
     refuse_unknown_item(context, own)
     refuse_doubtful(context)
+    if other and own.cnpj and not other.cnpj:
+        return Reading("spending", other, others=(Reading("spending", replace(own, category="")),))
     if other:
         flags = {"vendors", "months", "years"}.intersection(context.groupings[:1])
         return Reading(
@@ -89,6 +92,8 @@ def _is_a_ranking(context: Context) -> bool:
         return False
     if len(context.states) > 1 and not has("members", "ranking"):
         return False
+    if asks_who_changed(context):
+        return True
     is_ordered = has("who", "members", "growth", "fall") and has("most", "least") and not context.people
     return has("ranking") or (is_ordered and (has("growth", "fall") or not has("or", "compare", "between")))
 
@@ -100,6 +105,8 @@ def _other_side(context: Context, own: Filters) -> Filters | None:
         if len(values) > 1:
             other = replace(own, **{name: values[1]})
             return replace(other, when=periods[1]) if periods[1:] else other
+    if own.cnpj and own.category and context.has("or", "compare"):  # "Uber ou táxi?"
+        return replace(own, cnpj="")
     if not (own.person and context.has("compare")):
         return None
     party = own.person.party if context.has("its_party") else next(iter(context.parties), "")

@@ -95,6 +95,16 @@ def _asks_which_votes(context: Context) -> bool:
     return is_opened_so or context.has("which_votes", "day") or _asks_for_the_latest(context)
 
 
+def _are_apart(context: Context) -> bool:
+    """ "Fulana e Beltrano divergem?" is about each other, and not about their parties."""
+    is_of_parties = not {"partido", "party", "bancada"}.isdisjoint(context.sentence.texts)
+    return (
+        len(context.people) == 2
+        and context.has("dissent")
+        and not (is_of_parties or context.has("most", "least"))
+    )
+
+
 def _not_asked(context: Context, measure: str) -> set[str]:
     """In "quem trai mais o partido", the party is each one's own."""
     words = context.sentence.phrase(range(len(context.sentence.words)))
@@ -112,6 +122,7 @@ def conduct(context: Context) -> Reading | None:
     if (
         not measure
         or _is_of_one_roll_call(context)
+        or _are_apart(context)
         or (_asks_for_the_latest(context) and measure not in _OF_DEPARTURES)
         or (has("spending") and has("how_much"))
     ):
@@ -166,7 +177,9 @@ def ideology(context: Context) -> Reading | None:
         return None
     if has("issues") and not context.unknown and not people:
         return Reading("topics", Filters(house=context.own_filters.house))
-    if len(people) > 1 and has("voting", "ideology") and has("similar", "compare", "ideology"):
+    if _are_apart(context) or (
+        len(people) > 1 and has("voting", "ideology") and has("similar", "compare", "ideology")
+    ):
         flags = frozenset(() if has("spending") else {"agreement"})
         return Reading("compare", Filters(people[0]), flags, against=Filters(people[1]))
     if not (has("ideology") or (has("voting") and (has("similar", "map") or _asks_with_whom(context)))):

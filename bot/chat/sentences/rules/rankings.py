@@ -1,8 +1,10 @@
 """Who, or what, had the most or the least money."""
 
 from dataclasses import replace
+from math import ceil
 
-from bot.answers.filters import ANY_SPENDING, Amounts, Filters
+from bot.answers.filters import ANY_SPENDING, Amounts, Filters, period_of
+from bot.answers.spending.ranking import PER_PAGE
 from bot.chat.parsing.amounts import spell_amounts
 from bot.chat.questions import ALL_HOUSES
 from bot.chat.sentences.amounts import amounts_in
@@ -34,18 +36,12 @@ def _amounts(context: Context) -> str:
     return spell_amounts(Amounts(most_cents=0) if context.has("negation") else ANY_SPENDING)
 
 
-def is_by_count(context: Context) -> bool:
-    """As "quem tem mais notas" and "a empresa que atende mais deputados" are."""
-    sentence = context.sentence
-    counted = listed("offices") if "vendors" in context.groupings else listed("records")
-    for mark in sentence.cues("most", "least"):
-        after = mark.span.stop
-        if sentence.at(after) in listed("a_number_of"):
-            after += 2
-        is_of_more = after > mark.span.stop or sentence.at(mark.span[-1]) in listed("more_or_fewer")
-        if is_of_more and sentence.at(after) in counted:
-            return True
-    return False
+def asks_who_changed(context: Context) -> bool:
+    """As "quem gastou mais em 2022 do que em 2020?" does."""
+    is_of_two_periods = len(context.sentence.periods) == 2 and not context.people
+    return (
+        is_of_two_periods and context.has("who") and context.has("compare") and context.has("most", "least")
+    )
 
 
 def _asks_who_sold(context: Context) -> bool:
@@ -68,7 +64,7 @@ def _is_asked(context: Context) -> bool:
     if has("a_lot") and not has("who"):
         return False
     is_ordered = has("most", "least", "ranking")
-    if (_amounts(context) or is_by_count(context)) and not context.people and not context.cnpj:
+    if (_amounts(context) or has("most_records", "most_offices")) and not context.people and not context.cnpj:
         return True
     if is_ordered and groupings and has("monthly"):
         return True
@@ -183,9 +179,13 @@ def _grouping(context: Context) -> str:
 def _measure(context: Context, grouping: str, filters: Filters) -> set[str]:
     """A named period asks for its total. But the least total is only that of whoever sat for least time."""
     has = context.has
+    if asks_who_changed(context):
+        one, other = (period_of(when, context.composer.this_month) for when in context.sentence.periods)
+        return {"growth"} if has("most") == (one.first > other.first) else {"growth", "least"}
     if has("growth", "fall") and grouping not in ("months", "years"):
         return {"growth", "least"} if has("fall") else {"growth"}
-    if is_by_count(context):
+    counted = "most_offices" if grouping == "vendors" else "most_records"
+    if has(counted) and not context.sentence.bounds:
         return {"count", "least"} if has("least") else {"count", "most"}
     is_total = has("total") or grouping not in _OF_PEOPLE or bool(_amounts(context) and not has("monthly"))
     if has("least") or (has("negation") and not has("most")):
@@ -382,4 +382,6 @@ def ranking(context: Context) -> Reading | None:
     if grouping == "vendors" and filters.state and _places_the_vendors(context):
         context.notes.append("heard.state_of_payers")
     but = take_exception(context) if grouping in _OF_PEOPLE and not flags & {"growth", "count"} else ""
-    return Reading("top", filters, flags, but, amounts=_amounts(context))
+    place = int(context.sentence.first(Kind.ORDINAL) or 0)
+    page = f"p{ceil(place / PER_PAGE)}" if place > PER_PAGE else ""
+    return Reading("top", filters, flags, f"{but} {page}".strip(), amounts=_amounts(context))

@@ -9,7 +9,6 @@ from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
-from bot.chat.sentences.rules.rankings import is_by_count
 from bot.chat.sentences.sentence import Mark
 
 _ABOUT_A_CASE = ("request", "export", "receipts")  # Each is a cue, and the command that it asks for.
@@ -153,6 +152,8 @@ def _command_asked(context: Context) -> str:
         return "map"
     if has("export"):
         return "export"
+    if has("most_records") and not context.sentence.bounds:
+        return ""
     if _asks_for_the_dearest(context) or _asks_for_the_latest(context) or _picks_single_rows(context):
         return "receipts"
     is_a_ranking = (
@@ -163,7 +164,7 @@ def _command_asked(context: Context) -> str:
     is_by_kind = "categories" in context.groupings or (
         context.groupings and not {"por", "by"}.isdisjoint(context.sentence.texts)
     )
-    return "receipts" if has("receipts") and not (is_a_ranking or is_by_kind or is_by_count(context)) else ""
+    return "receipts" if has("receipts") and not (is_a_ranking or is_by_kind) else ""
 
 
 def records(context: Context) -> Reading | None:

@@ -15,6 +15,7 @@ from store.text import fold
 from store.votes import search
 
 _BEFORE_A_SUBJECT = ("voting", "outcome", "in_favour", "against", "bill")
+_BALLOTS = {"in_favour": "ayes", "against": "noes", "abstention": "abstention"}  # Cues, and their flags.
 # Our own words, which may also say what a bill is about.
 _CUES_IN_SUBJECTS = ("growth", "fall", "quota", "spending", "costs", "limit", "minimum")
 _KINDS_IN_SUBJECTS = (Kind.CATEGORY, Kind.TOPIC, Kind.COMPANY, Kind.BRAND, Kind.UNUSABLE)
@@ -177,6 +178,10 @@ def roll_calls(context: Context) -> Reading | None:
         reading = Reading("rollcall", filters)  # Its heading counts them.
     elif not subject:
         asked = {"surprises": has("surprise"), "week": has("this_week")}
+        if filters.person:
+            asked |= {
+                flag: has(cue) for cue, flag in _BALLOTS.items() if not (has("in_favour") and has("against"))
+            }
         reading = Reading("votes", filters, frozenset(flag for flag, is_asked in asked.items() if is_asked))
     elif is_named or has("voting", "bill") or context.has_subject or _continues(context):
         reading = _on_subject(context, subject, filters)
@@ -194,8 +199,14 @@ def _on_subject(context: Context, subject: str, filters: Filters) -> Reading:
         return Reading("rollcall", filters, argument=subject)
     if {"parties", "states"} & set(context.groupings):  # The one left out is plain to see among the rest.
         take_exception(context)
+    # "Só o PL votou contra?" is about the others too.
+    is_of_the_others = (
+        context.has("only")
+        and context.has("in_favour", "against")
+        and not (context.last or context.has("who"))
+    )
     for split, named in (("parties", context.parties), ("states", context.states)):
-        if len(named) > 1:
+        if len(named) > 1 or (named and is_of_the_others):
             context.unused = []
             return Reading("rollcall", replace(filters, party="", state=""), frozenset({split}), subject)
     return Reading("rollcall", filters, frozenset(split_asked(context, filters)), subject)

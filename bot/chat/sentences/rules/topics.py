@@ -217,6 +217,7 @@ def unranked(context: Context) -> Reading | None:
         sentence.at(mark.span.start - 1) == "mais" and sentence.has_at(mark.span.stop, "odd")
         for mark in sentence.cues("spending", "receipts")
     )
+    is_by_count |= has("who") and has("above") and has("cases")
     return context.about("case_counts") if is_by_count or is_by_odd_ones else None
 
 

@@ -1,4 +1,4 @@
-"""The roll calls in which a member did not vote, or voted apart from their party."""
+"""The roll calls in which a member did not vote, voted apart from their party, or voted one way."""
 
 from dataclasses import asdict
 
@@ -39,3 +39,10 @@ def against_party(db: Db, house: str, legislator: int, window: Window, fewest_co
     return db.column(
         sql, asdict(window) | {"house": house, "legislator": legislator, "fewest": fewest_colleagues}
     )
+
+
+def cast(db: Db, house: str, legislator: int, window: Window, vote: Vote) -> list[int]:
+    """The floor's roll calls where theirs was this vote, the newest first."""
+    sql = f"""SELECT id FROM roll_calls CROSS JOIN ballots ON roll_call = id AND legislator = :legislator
+        WHERE {MODELLED} AND {IN_WINDOW} AND vote = :vote ORDER BY {NEWEST_FIRST}"""
+    return db.column(sql, asdict(window) | {"house": house, "legislator": legislator, "vote": int(vote)})
