@@ -12,6 +12,7 @@ from analysis.signals.ranker.scores import JUST_UNDER_PUSH, LISTED_SCORE, SCORE_
 MOST_ROWS = 40
 AGREEMENT_WEIGHT = 0.3
 SAME_STORY = 0.5  # The share of a finding's money that another case already cites.
+RESTATED = {("first_invoice", "category_price")}  # The first one's text has all the second one's figures.
 
 
 class Subject(NamedTuple):
@@ -86,12 +87,17 @@ def _case(subject: Subject, findings: list[Finding]) -> Case:
     rows: dict[int, int] = {}
     kept: list[Finding] = []
     for found in sorted(findings, key=_order):
-        # The last months of one year are the context of the next, so both may see the same thing.
-        is_told = any(other.kind == found.kind and found.rows.keys() <= other.rows.keys() for other in kept)
+        is_told = any(_says_all_of(other, found) for other in kept)
         if len(rows | found.rows) <= MOST_ROWS and not is_told:
             rows |= found.rows
             kept.append(found)
     return Case(subject, kept, rows, _score(kept))
+
+
+def _says_all_of(better: Finding, found: Finding) -> bool:
+    """The last months of one year are the context of the next, so one signal may see a thing twice."""
+    is_same_figure = better.kind == found.kind or (better.kind, found.kind) in RESTATED
+    return is_same_figure and found.rows.keys() <= better.rows.keys()
 
 
 def _score(findings: list[Finding]) -> float:

@@ -184,6 +184,12 @@ def test_rows_that_are_wholly_in_doubt_count_although_another_signal_cites_some(
     assert case.doubt == 2000
 
 
+def test_a_first_bill_is_not_told_again_as_a_price():
+    first = finding({1: 500}, 400, "first_invoice", score=2.4)
+    prices = [finding(rows, 300, "category_price") for rows in ({1: 500}, {1: 500, 2: 500})]
+    assert [len(ranking.rank([first, price])[0].findings) for price in prices] == [1, 2]
+
+
 def test_a_finding_on_a_month_joins_the_case_that_holds_its_money():
     month = finding({1: 500, 2: 500}, 900, "profile_change", vendor=0, score=2.4)
     [case] = ranking.rank([month, finding({1: 500}, 500)])
