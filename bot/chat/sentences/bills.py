@@ -89,7 +89,7 @@ def _mark_numbered_bills(composer: Composer, sentence: Sentence) -> None:
             is_a_year = FIRST_YEAR <= number.number <= composer.this_month // MONTHS_IN_YEAR
             is_a_party_and_year = is_a_year and not number.year
             is_a_month = not number.kind and number.number <= MONTHS_IN_YEAR
-            is_two_years = is_a_year and not number.kind and number.year == number.number + 1
+            is_two_years = is_a_year and not number.kind and number.number < (number.year or 0)
             if not (is_a_party_and_year or is_two_years or is_a_month or number.kind == "S"):
                 sentence.mark(span, Tag(Kind.BILL, str(number)))
         elif len(span) <= LONGEST_DAY and (len(span) > 2 or not phrase[0].isalnum()):

@@ -24,7 +24,9 @@ _AGO = re.compile(r"(?:ha )?(\w+) (?:anos? atras|years? ago)|ha (\w+) anos?")
 _STEP = re.compile(r"(\w+) (?:anos|years) (antes|depois|earlier|before|later)")
 _MONTHS_IN = {"mes": 1, "month": 1, "trimestre": 3, "semestre": 6, "ano": 12, "year": 12}
 _FEW_MONTHS = 3
-_UNIT = re.compile(r"(?:mes|month|ano|year|trimestre|semestre)(?:e?s)?")
+_UNIT = re.compile(r"(?:mes|month|ano|year|trimestre|semestre|legislatur[ae])(?:e?s)?")
+_NUMBERED_LEGISLATURE = re.compile(r"([56]\d)(?:a|th)? legislatur[ae]|legislatur[ae] ([56]\d)")
+_ITS_NUMBER = 57  # Of the legislature that starts below.
 _A_LEGISLATURES_START = month_of(2023, 2)
 _MONTHS_IN_LEGISLATURE = 48
 
@@ -117,6 +119,11 @@ def _ends_of(sentence: Sentence, span: range, this_month: int) -> tuple[Moment, 
     text = replacements("period_name").get(phrase, " ".join(phrase))
     if text == "all time":
         return Moment(FIRST_YEAR), Moment(year_of(this_month))
+    if numbered := _NUMBERED_LEGISLATURE.fullmatch(text):
+        first = (
+            _A_LEGISLATURES_START + (int(numbered[1] or numbered[2]) - _ITS_NUMBER) * _MONTHS_IN_LEGISLATURE
+        )
+        return Moment.of_month(first), Moment.of_month(first + _MONTHS_IN_LEGISLATURE - 1)
     if text in ("this legislature", "last legislature"):
         return _legislature(text, this_month)
     if phrase[-1] in ("de", "of") and not _YEAR.fullmatch(sentence.at(span.stop)):
@@ -158,6 +165,10 @@ def _stands_for_a_date(sentence: Sentence, place: int) -> bool:
         is_introduced = before in ("em", "in", "desde") or before in month_numbers()
         is_introduced = is_introduced or (
             before == "de" and sentence.at(place - 2) in {"ano", *month_numbers()}
+        )
+        is_introduced |= before in listed("until") and bool(_YEAR.fullmatch(sentence.at(place - 2)))
+        is_introduced |= (
+            not after and bool(sentence.marked_at(place - 1, Kind.NAME)) and "gastos" in sentence.texts
         )
         return is_introduced and after not in listed("unit")
     if word in listed("two_faced_month") and sentence.words[place].typed.lower() != "março":

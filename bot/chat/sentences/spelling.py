@@ -19,6 +19,7 @@ MOST_WORDS = 60
 SHORTEST_SOUND_ALIKE = 4  # Letters.
 SHORTEST_STEM = 3
 SHORTEST_WITH_A_SLIP = 5
+SHORTEST_ROUGH_NAME = 6
 SHORTEST_PLAIN_SLIP = 7
 SHORTEST_WITH_TWO_SLIPS = 9
 LEAST_LIKENESS = 0.65
@@ -92,6 +93,8 @@ def _written_out(typed: str) -> str:
     if not typed.isalnum():
         return typed.lower()
     word = fold(typed) or typed.lower()
+    if top := re.fullmatch(r"top([0-9]+)", word):
+        return f"top {top[1]}"
     if word.isalpha() and word not in lexicon().words:
         if _LAUGH.fullmatch(word) and len(set(word)) <= _LETTERS_IN_A_LAUGH:
             return "kk"
@@ -175,8 +178,10 @@ def is_plain_slip(word: str, known: str) -> bool:
 
 def is_roughly(word: str, name: str) -> bool:
     """As a name that was only heard is spelled. It is too loose for a word that stands alone."""
-    is_long = len(word) >= SHORTEST_PLAIN_SLIP - 1
-    return is_long and OSA.normalized_similarity(sound_of(word), sound_of(name)) >= LEAST_LIKENESS
+    sounds = sound_of(word), sound_of(name)
+    if len(word) >= SHORTEST_ROUGH_NAME:
+        return OSA.normalized_similarity(*sounds) >= LEAST_LIKENESS
+    return len(word) >= SHORTEST_STEM and OSA.distance(*sounds) <= 1
 
 
 def _is_a_safe_guess(known: str) -> bool:

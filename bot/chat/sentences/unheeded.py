@@ -113,6 +113,8 @@ def _is_an_idle_number(context: Context, reading: Reading, mark: Mark) -> bool:
         "of_time"
     ):
         return False
+    if sentence.marked_at(mark.span.stop + 1, Kind.DAY):  # "De 10 a 20 de março".
+        return False
     if reading.command in ("top", "receipts", "alerts", "votes") or "peers" in reading.flags:
         return number <= LONGEST_LIST
     return sentence.has_at(mark.span.stop, "members") or (number == 2 and bool(reading.against))

@@ -47,6 +47,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
+        say("top.tied") if _has_ties(found) else None,
         say(why_unrankable or "top.empty") if is_empty else None,
         composer.page_line(found.page),
         _own_line(composer, found),
@@ -79,6 +80,13 @@ def _one_house_line(composer: Composer, found: Ranking) -> Markup | None:
         return None
     others = ", ".join(map(composer.say.house, found.other_houses))
     return composer.say("top.one_house", house=found.question.filters.house, others=others)
+
+
+def _has_ties(found: Ranking) -> bool:
+    is_by_amount = (
+        found.question.measure in (Measure.TOTAL, Measure.MONTHLY) and found.question.order is not Order.TIME
+    )
+    return is_by_amount and len({entry.cents for entry in found.entries}) < len(found.entries)
 
 
 def _why_unrankable(found: Ranking) -> str:

@@ -1,5 +1,7 @@
 """Greetings, thanks, insults and accusations. None of them is answered with a name."""
 
+import unicodedata
+
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
@@ -97,6 +99,10 @@ def small_talk(context: Context) -> Reading | None:
     has = context.has
     if sum(map(len, context.unknown)) > MOST_UNKNOWN_IN_SMALL_TALK:
         return None
+    if not context.sentence.words and any(
+        unicodedata.category(sign) == "So" for sign in context.sentence.text
+    ):
+        return context.about("agrees")  # An emoji.
     if has("greeting", "start", "introduces"):
         context.unknown = []
         return Reading("start")

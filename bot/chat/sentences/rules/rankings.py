@@ -127,6 +127,7 @@ def _is_asked(context: Context) -> bool:
             is_of_someone
             or is_of_an_item
             or bool(context.sentence.marked(Kind.NUMBER, Kind.PERIOD))
+            or has("spending")
             or "ranking" in fold(context.sentence.text)
         )
         return is_named or context.is_of_spending or (is_of_an_item and is_of_someone)
