@@ -395,6 +395,7 @@ def test_a_fee_over_two_years_is_told_with_each_month_once_and_its_vendors_earli
     said = world.says(f"/caso {case['id']}")
     assert "nos dados de out/2021–dez/2022" in said
     assert "vale também para: jan/2021–set/2021 (R$ 540.000,00)." in said
+    assert "R$ 1.440.000 nos 24 meses do caso" in world.ask(f"/caso {case['id']}").chart.data["title"]
     assert "atendeu também 1 outro gabinete" in said
 
 

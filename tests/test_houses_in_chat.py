@@ -11,7 +11,7 @@ from bot.chat.command import commands
 from bot.cli.demo.portal import Portal
 from store.facts import HOUSES
 from store.months import DAY
-from tests.houses import NEW_HOUSES, HousePortal, made_up_rows, total
+from tests.houses import NEW_HOUSES, HousePortal, made_up_rows, replies_of, total
 from tests.operating import shell
 from tests.world import World
 
@@ -131,3 +131,17 @@ def test_a_ranking_offers_no_grouping_that_its_house_cannot_split(houses):
 def test_a_chart_does_not_call_monthly_sums_bills(houses):
     chart = houses.ask("/fornecedor Locadora Exemplo cmsp", chat=10).chart
     assert "soma mensal típica" in chart.data["title"]
+
+
+def test_a_signal_that_a_house_cannot_support_is_not_reported_as_no_cases(houses):
+    assert "não é calculado" in houses.says("/alertas duplicadas cmsp", chat=40)
+    assert "não é calculado" not in houses.says("/alertas duplicadas almg", chat=40)
+
+
+def test_a_party_answers_to_its_usual_name_however_a_house_spells_it(world):
+    rows = made_up_rows("alego", members=2)
+    rows = [replace(row, party="UB" if row.account == rows[0].account else "UNIAO") for row in rows]
+    world.load("alego", *replies_of("alego", rows[: len(rows) // 2]).values())
+    assert "Total: R$" in world.says("quanto o União Brasil gastou em 2026")
+    world.load("alego", *replies_of("alego", rows).values())
+    assert re.search(r"(UB|UNIAO): 2", world.says("/start bancadas"))

@@ -7,6 +7,7 @@ from itertools import groupby
 from bot.answers.bench import Bench, BenchQuestion, bench, in_office
 from bot.answers.filters import Filters
 from bot.answers.records import Records
+from store.facts.parties import present_name
 from store.months import Period
 from store.people import legislators
 from store.people.legislators import Legislator
@@ -47,5 +48,9 @@ def seats(records: Records, question: SeatsQuestion) -> Seats:
     filters = question.filters
     listed = bench(records, BenchQuestion(filters))
     members = in_office(records.people.where(party=filters.party, state=filters.state), listed.filters.house)
-    counts = Counter(sorted(person.state if question.is_by_state else person.party for person in members))
+    spelt = {present_name(person.party): person.party for person in members}  # One name for each party.
+    groups = (
+        person.state if question.is_by_state else spelt[present_name(person.party)] for person in members
+    )
+    counts = Counter(sorted(groups))
     return Seats(listed, question.is_by_state, dict(counts.most_common()))

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 import pandas as pd
 
+from analysis.signals import SIGNALS
 from analysis.signals.caps import is_at_cap
 from bot.answers.filters import Filters, Unanswerable
 from bot.answers.pages import Page
@@ -20,6 +21,7 @@ from store.cases.events import Event
 from store.expenses import caps
 from store.expenses.scope import Scope
 from store.expenses.spending import Ticks
+from store.facts import HOUSES, Ability
 from store.months import DAY, HOUR, SCORED_MONTHS, Period
 from store.people.legislators import Legislator
 from store.records import scorings, ticks
@@ -65,6 +67,7 @@ class CaseList:
     limits: Limits  # Of the expenses that were examined.
     too_old_in: list[str]  # Houses with data in the period from before the months that are examined.
     not_scored_in: list[str]
+    cannot_run_in: list[str]  # Houses that do not publish what the signal asked about needs.
 
 
 def find_case(records: Records, case: str) -> StoredCase:
@@ -136,7 +139,13 @@ def case_list(records: Records, question: CasesQuestion, hidden: Collection[str]
         limits=limits_of(selection),
         too_old_in=[house for house in houses if _has_unexamined_months(selection, house)],
         not_scored_in=[house for house in houses if not is_scored(records, [house])],
+        cannot_run_in=[house for house in houses if not _can_run(question.kind, house)],
     )
+
+
+def _can_run(kind: str, house: str) -> bool:
+    needs = SIGNALS[kind].needs if kind in SIGNALS else ()
+    return all(ability in HOUSES[house].abilities for ability in Ability if ability in needs)
 
 
 def _has_unexamined_months(selection: Selection, house: str) -> bool:

@@ -12,7 +12,7 @@ from store.expenses import aggregates, payees, seating
 from store.expenses.cells import Mask
 from store.expenses.vendors import Vendor
 from store.facts import HOUSES, STATES
-from store.facts.parties import answers_to, names_of
+from store.facts.parties import answers_to, names_of, present_name
 from store.facts.states import REGION_OF, is_within
 from store.months import Calendar
 from store.people import legislators
@@ -48,6 +48,7 @@ class Directory:
         self.members = [person for person in everyone if person.is_member]
         self.by_ref = {ref.lower(): person for person in self.members for ref in person.refs}
         parties = {*former_parties, *(person.party for person in self.members)}
+        parties |= set(map(present_name, parties))  # A house may spell one otherwise than people type it.
         self.parties = {party_word(party): party for party in sorted(parties) if fold(party)}
         self._names = [fold(person.name) for person in self.members]
         self._having: dict[str, set[int]] = {}

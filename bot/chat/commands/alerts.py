@@ -84,7 +84,7 @@ def _title(found: CaseList) -> str:
         return "alerts.title"
     if not limits.covered:
         return "spending.not_covered"
-    if limits.unplaced or found.too_old_in or found.not_scored_in:
+    if limits.unplaced or found.too_old_in or found.not_scored_in or found.cannot_run_in:
         return "alerts.cannot_tell"
     return "alerts.none"
 
@@ -95,11 +95,13 @@ def _limit_lines(composer: Composer, found: CaseList) -> Lines:
     limits = found.limits if found.question.filters.category else replace(found.limits, gaps=[])
     too_old = ", ".join(map(say.house, found.too_old_in))
     not_scored = ", ".join(map(say.house, found.not_scored_in))
+    cannot_run = ", ".join(map(say.house, found.cannot_run_in))
     return [
         *limit_lines(composer, limits),
         *([] if found.cases else little_to_examine_lines(composer, limits)),
         say("alerts.too_old", months=SCORED_MONTHS, houses=too_old) if too_old else None,
         say("alerts.not_scored", houses=not_scored) if not_scored else None,
+        say("alerts.cannot_run", houses=cannot_run) if cannot_run else None,
     ]
 
 

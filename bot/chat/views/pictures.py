@@ -90,6 +90,9 @@ def _monthly_finding(composer: Composer, series: Series, cited_months: Collectio
     if at_cap and (not cited or peak in (point.month for point in at_cap)):
         key = "chart.at_apparent_cap" if series.has_apparent_cap else "chart.at_cap"
         return say.plain(key, what=what, count=len(at_cap), months=len(spent))
+    if len(cited) > 1:
+        cents, period = sum(spent[month] for month in cited), Period(min(cited), max(cited))
+        return say.plain("chart.cited_months", what=what, cents=cents, count=len(cited), period=period)
     if cited or len(spent) == 1:
         return say.plain("chart.one_month", what=what, cents=spent[peak], month=peak)
     period = Period(min(spent), max(spent))
