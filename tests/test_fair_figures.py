@@ -337,3 +337,17 @@ def test_a_partys_changes_and_links_say_which_house_cannot_count(years, command)
 
 def test_a_list_that_can_place_nobody_is_not_said_to_be_empty(years):
     assert "I give no list, as I cannot place" in years.says("/top concentration senado 2022")
+
+
+def test_a_category_that_a_house_does_not_set_apart_is_not_said_to_be_left_out(home):
+    home.load("senado", senado(*claims("ZENÓBIO")))
+    said = home.says("/spending senado without fuel 2022")
+    assert "without Fuel" not in said
+    assert "could not take that spending out" in said
+
+
+def test_members_who_spent_the_same_are_said_to_be_tied(home):
+    names = ["ANA", "BENTO", "CÁSSIA", "DOMINGOS"]
+    home.load("senado", senado(*(claim for name in names for claim in claims(name))))
+    assert home.says("/top total senado 2022").count("(tied)") == len(names)
+    assert "and 1 more legislator with the same amount" in home.says("/spending senado 2022")

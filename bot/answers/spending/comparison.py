@@ -80,9 +80,9 @@ def comparison(records: Records, question: Question) -> Comparison:
     one, other = (side.person for side in asked)
     if not (one and other) or one.id == other.id or one.house != other.house:
         return found
-    return replace(
-        found, spend_alike=likeness(records, one, other), vote_alike=agreement(records, one, other)
-    )
+    have_figures = isinstance(found.one.total, Total) and isinstance(found.other.total, Total)
+    spend_alike = likeness(records, one, other) if have_figures else None
+    return replace(found, spend_alike=spend_alike, vote_alike=agreement(records, one, other))
 
 
 def _of_like_houses(records: Records, question: Question, selections: list[Selection]) -> Comparison:

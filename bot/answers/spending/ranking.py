@@ -219,8 +219,8 @@ def _per_month(selection: Selection, question: Question, prices_of: int | None) 
     found = _ranked(counted, question, figures)
     # What the whole period lacks is told too, or a reader would take the months left out for complete.
     of_whole = limits_of(selection)
-    limits = replace(found.total.limits, gaps=of_whole.gaps)
-    total = replace(found.total, limits=limits) if selection.filters.category else found.total
+    gaps = of_whole.gaps if selection.filters.category else found.total.limits.gaps
+    total = replace(found.total, limits=replace(found.total.limits, gaps=gaps, kept_in=of_whole.kept_in))
     asked, kept = selection.period, counted.period
     left_out = [*range(asked.first, kept.first), *range(kept.last + 1, asked.last + 1)]
     return replace(

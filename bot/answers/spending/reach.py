@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.answers.filters import Filters, Lacking, Unanswerable, period_of
+from bot.answers.filters import Filters, Lacking, Since, Unanswerable, period_of
 from bot.answers.records import Records
 from store.expenses import payees, spending
 from store.expenses.scope import Scope
@@ -54,10 +54,15 @@ def _may_have_state(records: Records, house: str, state: str) -> bool:
 
 
 def period_for(records: Records, filters: Filters, houses: list[str], months: int = DEFAULT_MONTHS) -> Period:
-    """The period asked, or else the last months with data: for a member who has left, their own last."""
-    latest = max((records.calendar(house).recent(months) for house in houses), key=lambda span: span.last)
+    """The period asked, or else the last months with data: for a member who has left, their own last.
+
+    An assembly's newer data must not set a period in which Congress has none.
+    """
+    foremost = [house for house in houses if HOUSES[house].level is HOUSES[houses[0]].level]
+    latest = max((records.calendar(house).recent(months) for house in foremost), key=lambda span: span.last)
     if filters.when:
-        return period_of(filters.when, latest.last)
+        newest = max(records.calendar(house).recent(months).last for house in houses)
+        return period_of(filters.when, newest if isinstance(filters.when, Since) else latest.last)
     if filters.person and not filters.person.is_sitting:
         own = spending.months_with_claims(records.db, filters.person.id)
         if own and own[-1] < latest.first:

@@ -16,7 +16,7 @@ from store.expenses import cells, seating
 from store.expenses.cells import CATEGORY_NAMES, Cells, Layer, Mask
 from store.expenses.scope import Scope
 from store.expenses.seating import Seating
-from store.facts import STATES
+from store.facts import HOUSES, STATES
 from store.facts.parties import names_of, present_name
 from store.facts.states import states_in
 from store.months import Period, month_of, year_of
@@ -38,7 +38,14 @@ class Selection:
         self.records, self.among, self.but = records, among, but
         self.houses_asked = reach.houses_of(records, filters)
         self.period: Period = reach.period_for(records, filters, self.houses_asked)
-        self._asked = replace(filters, when=self.period)
+        self.to_leave_out = filters.without
+        apart = {
+            name
+            for name in filters.without
+            for house in self.houses_asked
+            if HOUSES[house].publishes_apart(name)
+        }
+        self._asked = replace(filters, when=self.period, without=frozenset(apart))
         self.company = reach.company_of(records, filters)
         parties = records.people.parties.values()
         self.labels = ["", *sorted({*STATES, *parties, *map(present_name, parties)})]

@@ -44,6 +44,7 @@ class Summary:
     houses: list[Part]
     categories: list[Part]
     legislators: list[Part]
+    tied_beyond: int  # Members who spent as much as the last of `legislators`, and are not among them.
     vendors: list[Part]
     cents_of_no_vendor: int
     open_cases: int | None  # None until the house has been analysed.
@@ -77,6 +78,7 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
     is_whole = not (filters.category or filters.without or filters.cnpj)
     houses = largest_parts(selection, Grouping.HOUSE) if len(selection.houses) > 1 else []
     by_vendor = pd.Series(dtype=int) if filters.cnpj else tally(selection, Grouping.VENDOR)
+    leaders = pd.Series(dtype=int) if person else _leading_spenders(selection)
     is_blank = isinstance(total, Blank)
     elsewhere = _other_accounts(selection, person) if person and is_blank else []
     return Summary(
@@ -87,7 +89,8 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
         rank=_rank(peers, person) if person and peers and rate else None,
         houses=houses if len(houses) > 1 else [],
         categories=[] if filters.category else largest_parts(selection, Grouping.CATEGORY),
-        legislators=[] if person else _leading_spenders(selection),
+        legislators=parts(selection, Grouping.LEGISLATOR, leaders.head(MOST_SPENDERS)),
+        tied_beyond=max(0, len(leaders) - MOST_SPENDERS),
         vendors=parts(selection, Grouping.VENDOR, by_vendor[by_vendor > 0].nlargest(MOST_VENDORS)),
         cents_of_no_vendor=total.cents - int(by_vendor.sum())
         if isinstance(total, Total) and len(by_vendor)
@@ -117,12 +120,12 @@ def _other_accounts(selection: Selection, person: Legislator) -> list[Legislator
     ]
 
 
-def _leading_spenders(selection: Selection) -> list[Part]:
+def _leading_spenders(selection: Selection) -> "pd.Series[int]":
     people = selection.records.people
     sums = tally(selection, Grouping.LEGISLATOR)
     is_ranked = people.are_members & people.in_house[selection.first_house]
-    ranked = sums[is_ranked[sums.index.to_numpy()] & (sums > 0)]
-    return parts(selection, Grouping.LEGISLATOR, ranked.nlargest(MOST_SPENDERS))
+    ranked: pd.Series[int] = sums[is_ranked[sums.index.to_numpy()] & (sums > 0)]
+    return ranked.nlargest(MOST_SPENDERS, keep="all")
 
 
 def _quota_share(rates: Rates, person: Legislator) -> float | None:

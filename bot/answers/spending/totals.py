@@ -47,6 +47,8 @@ class Limits:
     has_undated_parties: bool = False
     parties: PartyNotes = field(default_factory=PartyNotes)  # Of the party that the filters name.
     unmatched: Unmatched | None = None
+    # Categories that were to be left out, and are in the sums of houses that do not publish them apart.
+    kept_in: list[Gap] = field(default_factory=list)
 
     @property
     def months_asked(self) -> int:
@@ -135,11 +137,14 @@ def limits_of(selection: Selection, *, by_party: bool = False, by_state: bool = 
         covered=Period(selection.months[0], selection.months[-1]) if selection.months else None,
         months_with_data={house: len(selection.months_of(house)) for house in selection.houses},
         open_months=sorted(open_months),
-        gaps=[*_doubts(selection), *_unpublished(selection), *_not_apart(selection)],
+        gaps=[*_doubts(selection), *_unpublished(selection), *_not_apart(selection, filters.category)],
         unplaced=_unplaced(selection, [fact for fact, is_split in is_split_by.items() if is_split]),
         has_undated_parties=by_party and bool((selection.seating.is_party_undated & selection.chosen).any()),
         parties=party_notes([selection]),
         unmatched=unmatched_in(selection),
+        kept_in=[
+            gap for category in sorted(selection.to_leave_out) for gap in _not_apart(selection, category)
+        ],
     )
 
 
@@ -189,8 +194,7 @@ def _unpublished(selection: Selection) -> list[Gap]:
     return [Gap(*key, found) for key, found in months.items()]
 
 
-def _not_apart(selection: Selection) -> list[Gap]:
-    category = selection.filters.category
+def _not_apart(selection: Selection, category: str) -> list[Gap]:
     return [
         Gap(house, category, Lack.NOT_APART, selection.months_of(house))
         for house in selection.houses

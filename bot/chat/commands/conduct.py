@@ -39,11 +39,13 @@ def _question(request: Request) -> ConductQuestion:
     request.unused += [*other_measures, *(views.GROUPINGS[other] for other in groupings[len(usable) :])]
     if asked in OPPOSITES:  # Those who missed 30% or more voted in 70% or less.
         ends = [None if end is None else round(1 - end, views.SHARE_DIGITS) for end in reversed(ends)]
+    # One who is only asked about must not stand under the heading "who votes least".
+    is_turned = asked in OPPOSITES and not query.filters.person
     return ConductQuestion(
         MEASURES[asked],
         query.filters,
         next(iter(usable), Grouping.MEMBER),
-        is_least_first=("least" in query.flags) != (asked in OPPOSITES),
+        is_least_first=("least" in query.flags) != is_turned,
         page=query.page,
         wants_file="csv" in query.flags,
         least_share=ends[0],

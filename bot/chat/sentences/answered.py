@@ -17,7 +17,17 @@ IDLE = {
     *("negation", "without", "dismisses", "only", "everything", "something", "ever", "profile", "quota"),
     *("introduces", "yes", "no", "greeting", "thanks", "agrees", "goodbye", "insult", "epithet", "start"),
     *("help", "status", "messages", "alters", "day", "hour", "at_once", "digest", "resume", "next_page"),
-    *("among_them", "why", "any_kind", "that_company", "names", "whole_year"),
+    *(
+        "among_them",
+        "why",
+        "any_kind",
+        "that_company",
+        "names",
+        "whole_year",
+        "corrects",
+        "any_party",
+        "any_state",
+    ),
 }
 _OF_MONEY = {"spending", "costs", "pays", "receives", "earns", "portion", "total", "how_many"}
 _OF_A_PLACE = {"most", "least", "best", "worst", "ranking", "a_lot", "median", "compare", "above"}

@@ -139,6 +139,12 @@ class Context(Whom):
         is_greeting = self.sentence.has_at(0, "greeting")
         is_opened = self.has("goes_on") or (opening in ("e", "and") and not is_greeting)
         is_opened |= opening in ("agora", "now") and not self.sentence.question_cues
+        is_a_no = opening in ("nao", "no") and not self.sentence.are_in_one_clause(0, 1)  # "Não, o Fulano".
+        is_opened |= (
+            (is_a_no or self.sentence.has_at(0, "corrects"))
+            and not self.sentence.question_cues
+            and self.has_subject
+        )
         return bool(self.last) and (is_opened or self._only_adds_someone)
 
     @property

@@ -14,7 +14,6 @@ _FILTERS = (Kind.CATEGORY, *_PLACES, Kind.HOUSE, Kind.NAME, Kind.PERIOD, Kind.BR
 
 
 def mark_exceptions(sentence: Sentence, *, is_of_a_list: bool = False) -> None:
-    _drop_what_is_taken_back(sentence)
     for opening in _openings(sentence):
         ruled_out = _filters_after(sentence, opening)
         if not ruled_out:
@@ -29,8 +28,15 @@ def mark_exceptions(sentence: Sentence, *, is_of_a_list: bool = False) -> None:
         has_another = any(mark.span.start not in whole for mark in sentence.marked(*alike))
         is_a_refusal = sentence.has_at(opening.start, "dismisses")
         is_a_correction = has_another and (is_a_refusal or sentence.has_at(opening.start, "negation"))
+        if is_a_refusal and kind is Kind.CATEGORY:  # Also where it was named before.
+            for mark in sentence.marked(kind):
+                if mark.tag in {refused.tag for refused in ruled_out}:
+                    sentence.mark_instead(mark.span, Tag(Kind.FILLER))
         if is_a_correction or (is_a_refusal and kind is Kind.CATEGORY):
-            sentence.mark_instead(whole, Tag(Kind.FILLER))
+            is_an_opening = (
+                is_a_correction and whole.start == 0 and not sentence.question_cues
+            )  # "Não o PT, o PSB".
+            sentence.mark_instead(whole, Tag(Kind.CUE, "goes_on") if is_an_opening else Tag(Kind.FILLER))
         elif kind is Kind.CATEGORY:
             sentence.mark_instead(whole, *(Tag(Kind.WITHOUT, mark.tag.value) for mark in ruled_out))
         elif (is_of_a_list and sentence.has_at(opening.start, "without")) or not _may_mean_something_else(
@@ -51,21 +57,6 @@ def _one_left_out(sentence: Sentence, ruled_out: list[Mark]) -> list[Tag]:
     return (
         [Tag(Kind.BUT, first.tag.value)] if first.tag.kind in (Kind.PARTY, Kind.STATE) and not others else []
     )
-
-
-def _drop_what_is_taken_back(sentence: Sentence) -> None:
-    """As in "gasolina não, hotel" and "em 2020, aliás, em 2022"; and "troca hotel por gasolina"."""
-    for place, word in enumerate(sentence.texts):
-        is_a_no = word == "nao" and not sentence.are_in_one_clause(place, place + 1)
-        is_a_swap = word in ("por", "for") and not listed("swaps").isdisjoint(sentence.texts[:place])
-        if not (is_a_no or is_a_swap or word in listed("takes_back")):
-            continue
-        before = place - 2 if sentence.at(place - 1) in ("nao", "no") else place - 1
-        for mark in sentence.marked_at(before, *_FILTERS):
-            if _next_filter(sentence, place + 1, (mark.tag.kind,)):
-                start = 0 if is_a_swap and mark.span.start <= LONGEST_BRIDGE else mark.span.start
-                tag = Tag(Kind.CUE, "goes_on") if is_a_swap else Tag(Kind.FILLER)
-                sentence.mark_instead(range(start, place + 1), tag)
 
 
 def _openings(sentence: Sentence) -> list[range]:

@@ -13,6 +13,7 @@ from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, liste
 from bot.chat.sentences.names import NameFinder, name_index
 from bot.chat.sentences.periods import mark_periods
 from bot.chat.sentences.reading import CONDUCT
+from bot.chat.sentences.retractions import drop_what_is_taken_back
 from bot.chat.sentences.roles import (
     mark_hirings,
     mark_permissions,
@@ -57,6 +58,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     names.mark_short_names()
     pass_over_their_own_name(sentence)
     pass_over_the_story(sentence)
+    drop_what_is_taken_back(sentence)
     mark_contrasts(sentence)
     mark_senses(sentence)
     mark_split_verbs(sentence)
@@ -134,13 +136,19 @@ def _mark_split_phrase(sentence: Sentence, span: range) -> None:
 
 
 def _follows_an_article(sentence: Sentence, place: int) -> bool:
-    return (
-        sentence.at(place - 1) in listed("article") | listed("title") or sentence.words[place].is_capitalised
-    )
+    if not sentence.are_in_one_clause(place - 1, place):
+        return sentence.words[place].is_capitalised and sentence.at(place + 1) not in ("em", "no", "na")
+    is_a_verb = sentence.at(place + 1) in ("em", "no", "na") and sentence.at(place - 2) in ("meu", "minha")
+    is_introduced = sentence.at(place - 1) in listed("article") | listed("title") and not is_a_verb
+    return is_introduced or sentence.words[place].is_capitalised
 
 
 def _place_or_everyday_word(sentence: Sentence, place: int, tags: list[Tag]) -> list[Tag]:
     """The tags of "se", "to" or "novo": those of a state or a party, or else those of the everyday word."""
+    if (
+        sentence.at(place) == "uniao" and sentence.at(place - 1) == "a"
+    ):  # The federation. The party is "o União".
+        return [Tag(Kind.FILLER)]
     if sentence.at(place) == "para":
         tags = [*tags, Tag(Kind.STATE, "PA")]
     states = [tag for tag in tags if tag.kind is Kind.STATE]

@@ -57,7 +57,8 @@ class Memory:
     argument: str = ""
     amounts: str = ""
     people: list[str] = field(default_factory=list)  # The latest first.
-    home_state: str = ""  # Whose legislators were last listed.
+    home_state: str = ""  # Whose legislators were last listed,
+    home_town: str = ""  # and the code of the town that led to them.
     has_moved_on: bool = False  # Someone whom the bot could not identify has been spoken of since.
     topic: str = ""  # Of the last reply: that of a written answer, or else its command.
     language: str = ""
@@ -158,6 +159,9 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         argument="" if is_fruitless else argument,
         amounts=spell_amounts(getattr(question, "amounts", Amounts())),
         home_state=filters.state if command == "start" and filters.state else memory.home_state,
+        home_town=getattr(getattr(question, "town", None), "ibge_code", "")
+        if command == "start"
+        else memory.home_town,
     )
 
 

@@ -130,7 +130,7 @@ class NameFinder:
     def _pass_over_descriptions(self) -> None:
         """As "ator" and "pastor" are beside a name, whoever else bears them as one."""
         sentence = self.sentence
-        describing = listed("describes_someone") | listed("rank")
+        describing = listed("describes_someone") | (listed("rank") - listed("of_a_descendant"))
         for place, word in enumerate(sentence.texts):
             if word not in describing or place in sentence.taken:
                 continue
@@ -303,6 +303,8 @@ class NameFinder:
         is_the_payer = sentence.has_at(place - 2, "receives") and sentence.at(place - 1) in ("do", "da")
         if is_the_payer and sentence.has("who"):
             return True
+        if sentence.at(place - 1) in listed("towards") and sentence.marked_at(place - 2, Kind.CATEGORY):
+            return False  # "Viajou pra Portugal".
         is_placed = (
             sentence.words[place].is_capitalised
             or sentence.at(place - 1) in listed("article")

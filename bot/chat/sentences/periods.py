@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from bot.answers.filters import Since, When
+from bot.answers.filters import MonthsOfYear, Since, When, period_of
 from bot.chat.parsing.dates import Moment, moment_in, when_of, with_plain_months
 from bot.chat.parsing.vocabulary import grammar_words, month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, listed, replacements
@@ -13,6 +13,7 @@ from store.text import fold
 
 LONGEST_STRETCH = 6  # Words.
 FIRST_YEAR = 2008  # Of any house's files.
+FIRST_SHORT_YEAR = 16  # That counts as a year with nothing before it. A smaller number is seldom one.
 CENTURY = 2000
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_YEAR = re.compile(r"0[89]|[12]\d")
@@ -63,6 +64,9 @@ def mark_periods(sentence: Sentence, this_month: int) -> None:
             sentence.texts
         ):  # "Na pandemia, em abril de 2020".
             sentence.mark_instead(stretch.span, Tag(Kind.FILLER))
+        elif not stretch.start.year and sentence.at(stretch.span.stop) == "passado":
+            month = period_of(MonthsOfYear(stretch.start.month, stretch.end.month), this_month - 1)
+            sentence.add_period(range(stretch.span.start, stretch.span.stop + 1), month)
         elif when := _when(sentence, stretch):
             sentence.add_period(stretch.span, when)
         else:
@@ -86,6 +90,8 @@ def take_steps(sentence: Sentence, last: When | None, this_month: int) -> None:
             is_by_year = months == -MONTHS_IN_YEAR
             origin = Period.of_year(year_of(this_month)) if is_by_year else Period(this_month, this_month)
         if isinstance(origin, Period) and origin.last - origin.first < abs(months):
+            for own in sentence.marked_at(mark.span.stop + 1, Kind.PERIOD):  # "O ano anterior a 2017".
+                sentence.mark_instead(own.span, Tag(Kind.FILLER))
             sentence.mark_instead(mark.span)
             sentence.add_period(mark.span, Period(origin.first + months, origin.last + months))
         else:
@@ -167,9 +173,8 @@ def _stands_for_a_date(sentence: Sentence, place: int) -> bool:
             before == "de" and sentence.at(place - 2) in {"ano", *month_numbers()}
         )
         is_introduced |= before in listed("until") and bool(_YEAR.fullmatch(sentence.at(place - 2)))
-        is_introduced |= (
-            not after and bool(sentence.marked_at(place - 1, Kind.NAME)) and "gastos" in sentence.texts
-        )
+        is_a_count = not listed("before_a_count").isdisjoint(sentence.texts[:place])
+        is_introduced |= not after and place > 0 and int(word) >= FIRST_SHORT_YEAR and not is_a_count
         return is_introduced and after not in listed("unit")
     if word in listed("two_faced_month") and sentence.words[place].typed.lower() != "março":
         around = [before, after, sentence.at(place + 2), sentence.at(place - 2)]

@@ -21,6 +21,7 @@ from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.several import for_each
 from bot.chat.sentences.spelling import words_in
 from bot.chat.sentences.unheeded import unused_words
+from store.facts import HOUSES
 from store.people.legislators import Legislator
 
 _OF_GROUPS = ("spending", "top", "compare", "alerts", "votes", "rollcall")  # Commands.
@@ -110,6 +111,8 @@ def _notes(context: Context, reading: Reading) -> list[str]:
         context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts"
     )
     keys = [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
+    if reading.filters.category == "housing":
+        keys = [*keys, "heard.housing"]
     if not reading.filters.category:
         keys = [key for key in keys if key != "heard.printing"]
     texts = " ".join(one.text for one in (reading, *reading.others)).split()
@@ -118,7 +121,14 @@ def _notes(context: Context, reading: Reading) -> list[str]:
         for span, person in context.guessed.items()
         if person.ref in texts
     ]
-    return [*guesses, *map(say, keys)]
+    house = HOUSES.get(reading.filters.house)
+    is_a_guessed_town = house and house.town and not context.sentence.marked(Kind.HOUSE, Kind.TOWN)
+    towns = (
+        [say("heard.only_town", town=house.town)]
+        if house and is_a_guessed_town and context.sentence.marked(Kind.LEVEL)
+        else []
+    )
+    return [*guesses, *towns, *map(say, keys)]
 
 
 def completion_in(sentence: Sentence) -> str:

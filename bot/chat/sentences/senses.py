@@ -7,7 +7,23 @@ from bot.chat.sentences.spelling import looks_like_a_verb
 _OF_NEWS = ("spending", "voting", "cases", "odd", "receipts", "absence", "turnout", "pays")  # Cues.
 
 
+def _mark_councils(sentence: Sentence) -> None:
+    """ "A câmara de Campinas" is that town's council."""
+    for mark in sentence.marked(Kind.HOUSE):
+        place = mark.span.stop + 1
+        if " ".join(sentence.texts[mark.span.start : place]) not in listed("council_of"):
+            continue
+        is_a_town = sentence.marked_at(place, Kind.TOWN) and sentence.at(place) != "brasilia"
+        if sentence.marked_at(place, Kind.HOUSE):
+            sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+        elif is_a_town or sentence.at(place) in listed("town_by_nickname"):
+            sentence.mark_instead(mark.span, Tag(Kind.LEVEL, "city"))
+
+
 def mark_senses(sentence: Sentence) -> None:
+    _mark_councils(sentence)
+    if sentence.at(0) == "qual" and sentence.at(1) in listed("verb_of_one"):  # "Qual gastou mais?"
+        sentence.mark(range(1), Tag(Kind.CUE, "who"), Tag(Kind.CUE, "among_them"))
     for bill in sentence.marked(
         Kind.BILL
     ):  # Whoever voted "pra taxar as blusinhas" was in favour of the bill.
@@ -52,6 +68,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             "em",
         ) and sentence.marked_at(place + 2, Kind.NAME):
             return Tag(Kind.FILLER)  # At an election.
+        case "parar" if before in ("vai", "foi", "vao", "foram"):
+            return Tag(Kind.FILLER)
         case "office" if before in ("s", "his", "her", "their"):  # It is who pays, and no rent.
             return Tag(Kind.FILLER)
         case "radar" if not listed("puts").isdisjoint(sentence.texts[:place]):

@@ -14,7 +14,19 @@ _JOINTS = {
     *("between", "negation", "without", "only", "yes", "no", "agrees", "thanks", "members", "everything"),
     *("who", "most", "least", "reverse", "total", "monthly", "real_terms", "own_place", "best", "nation"),
     *("worst", "which_are", "something", "dismisses", "also", "ever", "why"),
-    *("among_them", "next_page", "any_kind", "mean", "that_company", "names", "whole_year", "the_three"),
+    *(
+        "among_them",
+        "next_page",
+        "any_kind",
+        "mean",
+        "that_company",
+        "names",
+        "whole_year",
+        "the_three",
+        "corrects",
+        "any_party",
+        "any_state",
+    ),
 }
 
 
@@ -47,6 +59,7 @@ class Sentence:
     words: list[Word]
     marks: list[Mark] = field(default_factory=list)
     names: list[Name] = field(default_factory=list)
+    retracted: list[Name] = field(default_factory=list)  # Named, and then taken back.
     period_at: dict[int, When] = field(default_factory=dict)  # By the place of its first word.
     taken: set[int] = field(default_factory=set)
 

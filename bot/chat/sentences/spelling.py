@@ -23,10 +23,23 @@ SHORTEST_ROUGH_NAME = 6
 SHORTEST_PLAIN_SLIP = 7
 SHORTEST_WITH_TWO_SLIPS = 9
 LEAST_LIKENESS = 0.65
-_TOO_GRAVE_TO_GUESS = ("insult", "epithet", "accusation", "erase", "stop", "alters", "changes", "follow")
+_ABUSE = ("insult", "epithet", "accusation")
+_TOO_GRAVE_TO_GUESS = (*_ABUSE, "erase", "stop", "alters", "changes", "follow")
+_SIGNS = {
+    "+": "mais",
+    "%": "porcento",
+    "⛽": "gasolina",
+    "✈": "aviao",
+    "🛩": "jatinho",
+    "🍽": "comida",
+    "🍔": "comida",
+    "🏨": "hotel",
+    "🚕": "taxi",
+    "🚗": "carro",
+    "📞": "telefone",
+}
 # An address, a legislator's id or a number with its punctuation is one word.
-_TOKEN = re.compile(r"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|\+|(?<=\d)%")
-_SIGNS = {"+": "mais", "%": "porcento"}
+_TOKEN = re.compile(rf"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|[{''.join(_SIGNS)}]")
 _PAUSE = re.compile(r"[,;:!?()\n…—]|\s-\s|\.")
 _LAUGH = re.compile(r"k{2,}\w?|(?:rs)+|(?:[hk]+[aeiu]+){2,}[hk]*")
 _LETTERS_IN_A_LAUGH = 3
@@ -184,6 +197,15 @@ def is_roughly(word: str, name: str) -> bool:
     return len(word) >= SHORTEST_STEM and OSA.distance(*sounds) <= 1
 
 
+def _is_hardly_another_word(word: str, known: str) -> bool:
+    """One letter for another makes too many words of their own: "matando" is no "mamando"."""
+    is_one_for_another = (
+        len(word) == len(known) and sorted(word) != sorted(known) and sound_of(word) != sound_of(known)
+    )
+    is_abuse = any(tag.value in _ABUSE for tag in lexicon().tags.get((known,), []))
+    return is_plain_slip(word, known) and not (is_one_for_another and is_abuse)
+
+
 def _is_a_safe_guess(known: str) -> bool:
     """A guess at an insult, or at a subject that is not covered, would turn a good question away."""
     tags = lexicon().tags.get((known,), [])
@@ -216,7 +238,11 @@ def mended(word: str) -> str:
         return word
     if known := known_form(word):
         return known
-    near = [known for known in _speller().near(word) if is_plain_slip(word, known) or _is_a_safe_guess(known)]
+    near = [
+        known
+        for known in _speller().near(word)
+        if _is_a_safe_guess(known) or _is_hardly_another_word(word, known)
+    ]
     # "gastu" is nearer to "gastou" than to a word of which it has only the beginning.
     return min(
         near, key=lambda known: (lexicon().is_filler(known), _is_unusable(known), -len(known)), default=word

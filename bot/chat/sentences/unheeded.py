@@ -46,6 +46,8 @@ def _dropped_filters(context: Context, reading: Reading) -> list[Mark]:
                 is_a_subject = sentence.at(mark.span[-1]) in reading.argument
                 meant = context.candidates.get(mark.span, [])[:1]
                 return is_a_subject or context.has("its_party") or set(meant) <= set(people)
+            case Kind.HOUSE if people and sentence.marked_at(mark.span.stop, Kind.NAME):
+                return any(context.fits(person, mark) for person in people)  # It is their title.
             case Kind.PARTY | Kind.STATE | Kind.HOUSE | Kind.TOWN if reading.command == "profile":
                 return True  # It says what their party, state and house are.
             case Kind.STATE if reading.argument.startswith("town:"):

@@ -43,7 +43,8 @@ class Whom:
                 if is_beside and not self.sentence.has_at(mark.span.start - 1, "compare"):
                     self.places_of_names.add(mark)
         people = [person for person in people if not self._had_left(person)] or people
-        is_of_votes = self.has("voting", "follow", *CONDUCT) or self.sentence.marked(Kind.BILL)
+        is_of_votes = self.has("voting", "follow", *CONDUCT) or bool(self.sentence.marked(Kind.BILL))
+        is_of_votes |= bool(self.last and self.last.is_of_votes and not self.sentence.question_cues)
         is_their_whole_name = [
             person for person in people if fold(person.name) == " ".join(self.sentence.phrase(name.span))
         ]
@@ -57,8 +58,11 @@ class Whom:
             return one_each([person for person in people if person not in recent] or people)
         if len(recent) == 1:
             return recent
-        people = people if is_of_votes else self._with_claims(people)
-        return self._likeliest(name, one_each(people))
+        namesakes = one_each(people)
+        likeliest = self._likeliest(name, one_each(people if is_of_votes else self._with_claims(people)))
+        if len(likeliest) == 1 < len(namesakes):
+            self.guessed[name.span] = likeliest[0]
+        return likeliest
 
     def _with_claims(self, people: list[Legislator]) -> list[Legislator]:
         """Those who claimed expenses in the periods named; all of them if none did, or none is named."""
@@ -73,14 +77,14 @@ class Whom:
         ] or people
 
     def _likeliest(self, name: Name, people: list[Legislator]) -> list[Legislator]:
-        """The one whom the news calls so, or whose whole name it is; or else all of them."""
+        """The one with the surname just spoken of, or whom the news calls so, or whose whole name it is."""
         typed = self.sentence.phrase(name.span)
+        before = [*(name.people[0] for name in self.sentence.retracted), *self.remembered[:1]]
+        surnames = {person.name.split()[-1] for person in before} - {word.title() for word in typed}
+        kin = [person for person in people if person.name.split()[-1] in surnames]
         names = (replacements("best_known").get(typed), " ".join(typed))
-        likeliest = [person for person in people if fold(person.name) in names]
-        if len(likeliest) != 1 or len(people) == 1:
-            return people
-        self.guessed[name.span] = likeliest[0]
-        return likeliest
+        likeliest = kin or [person for person in people if fold(person.name) in names]
+        return likeliest if len(likeliest) == 1 else people
 
     def _had_left(self, person: Legislator) -> bool:
         """Before any of the periods that are named began."""
@@ -243,6 +247,8 @@ class Whom:
     def houses_at(self, level: str) -> list[str]:
         """The loaded assemblies or councils that the places named can mean."""
         named_towns = [town.name for code in self.places(Kind.TOWN) if (town := towns.by_code(code))]
+        if not self.states and (home := towns.by_code(self.memory.home_town)):
+            named_towns = [home.name]
         state = next(iter(self.states), self.last.filters.state if self.last else "")
         return [
             name

@@ -61,7 +61,7 @@ def _side(composer: Composer, letter: str, side: Side) -> Lines:
         figures.total_line(composer, side.total, filters),
         figures.shortfall_line(composer, side.total),
         figures.named_line(composer, side.total) if filters.cnpj else None,
-        figures.rate_line(composer, side.rate, filters) if side.rate else None,
+        figures.rate_line(composer, side.rate, filters) if side.rate and side.rate.cents else None,
         figures.unmatched_line(composer, side.total.limits) if side.rate else None,
         "",
     ]
@@ -120,7 +120,7 @@ def _table(composer: Composer, found: Comparison) -> Lines:
         return joined(
             [
                 say.money(figure.cents),
-                say("compare.monthly", cents=monthly) if monthly is not None and figure.cents else None,
+                say("compare.monthly", cents=monthly) if monthly else None,
                 say("top.partial") if figure.is_partial else None,
             ],
             " ",

@@ -122,7 +122,7 @@ def _own_lines(composer: Composer, found: ConductRanking) -> Lines:
 def _standing_line(composer: Composer, found: ConductRanking, standing: Standing, name: str) -> Markup:
     say, person = composer.say, found.question.filters.person
     pointer = "👉 " if person and standing.legislator == person else ""
-    about = "≈" if standing.is_estimated else ""
+    about = "≈" if standing.is_estimated and say.percent(standing.share)[0].isdigit() else ""
     line = say(f"{found.question.measure}.line", name=name, pointer=pointer, about=about, **vars(standing))
     months = say("conduct.own_months", period=standing.period) if found.is_of_fewer_months(standing) else None
     excused = say("counted.excused", count=standing.excused) if standing.excused else None

@@ -157,12 +157,21 @@ def limit_lines(composer: Composer, limits: Limits) -> Lines:
     """What a reader must know before trusting the figure."""
     say = composer.say
     return [
+        *(say("limits.kept_in", house=gap.house, category=gap.category) for gap in limits.kept_in),
         *gap_lines(composer, limits.gaps),
         *_coverage_lines(composer, limits),
         *(unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
         say("limits.undated_parties") if limits.has_undated_parties else None,
         *party_lines(composer, limits.parties),
     ]
+
+
+def printing_line(composer: Composer, filters: Filters, limits: Limits) -> Markup | None:
+    """Where printers have a category of their own, publicity is narrower than a reader would think."""
+    houses = [house for house in limits.houses_counted if HOUSES[house].publishes_apart("printing")]
+    if filters.category != "publicity" or not houses:
+        return None
+    return composer.say("limits.printing_apart", houses=", ".join(map(composer.say.house, houses)))
 
 
 def unplaced_line(composer: Composer, unplaced: Unplaced) -> Markup:

@@ -27,6 +27,7 @@ def caveats(composer: Composer, *of_sides: Limits) -> str:
     is_unplaced = any(limits.unplaced for limits in of_sides)
     return sentences(
         say.plain("chart.gaps", categories=lacking) if lacking else "",
+        say.plain("chart.kept_in") if any(limits.kept_in for limits in of_sides) else "",
         say.plain("chart.open") if any(limits.open_months for limits in of_sides) else "",
         say.plain("chart.unplaced") if is_unplaced else "",
     )

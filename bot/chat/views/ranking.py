@@ -40,14 +40,15 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
     amounts = figures.amounts_in_words(composer, question.amounts)
     lines: Lines = [
         say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
-        say("top.within", count=found.page.count, amounts=amounts) if is_counted else None,
+        say("top.within" if found.page.count else "top.none_within", count=found.page.count, amounts=amounts)
+        if is_counted
+        else None,
         say("top.base", period=found.before.limits.period) if found.before else None,
         _one_house_line(composer, found),
         _months_left_out(composer, found),
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
-        say("top.tied") if _has_ties(found) else None,
         say(why_unrankable or "top.empty") if is_empty else None,
         composer.page_line(found.page),
         _own_line(composer, found),
@@ -61,6 +62,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         else None,
         figures.unmatched_line(composer, total.limits) if found.counts_members else None,
         *_before(composer, found),
+        figures.printing_line(composer, question.filters, total.limits),
         *figures.limit_lines(composer, replace(total.limits, parties=found.parties)),
         *(figures.unnamed_lines(composer, total.limits) if question.grouping is Grouping.CATEGORY else []),
         say("parties.not_compared", names=", ".join(found.parties_not_compared))
@@ -82,11 +84,14 @@ def _one_house_line(composer: Composer, found: Ranking) -> Markup | None:
     return composer.say("top.one_house", house=found.question.filters.house, others=others)
 
 
-def _has_ties(found: Ranking) -> bool:
-    is_by_amount = (
-        found.question.measure in (Measure.TOTAL, Measure.MONTHLY) and found.question.order is not Order.TIME
-    )
-    return is_by_amount and len({entry.cents for entry in found.entries}) < len(found.entries)
+def _is_tied(found: Ranking, entry: Entry) -> bool:
+    """With another on its page. Their places are in no order."""
+    question = found.question
+    if question.measure is Measure.GROWTH or question.order is Order.TIME:
+        return False
+    if entry.count is not None:
+        return sum(other.count == entry.count for other in found.entries) > 1
+    return sum(other.cents == entry.cents for other in found.entries) > 1
 
 
 def _why_unrankable(found: Ranking) -> str:
@@ -152,7 +157,8 @@ def _entry(composer: Composer, found: Ranking, entry: Entry) -> Markup:
         line = say("top.total_row", **values)
     unsure = say("top.unsure_zero") if found.is_unsure_zero(entry) else None
     partial = say("top.partial") if found.is_partial(entry) else None
-    return joined([line, unsure, months_of_total(composer, entry), partial], " ")
+    tied = say("top.tied") if _is_tied(found, entry) else None
+    return joined([line, unsure, months_of_total(composer, entry), partial, tied], " ")
 
 
 def _before(composer: Composer, found: Ranking) -> Lines:

@@ -48,6 +48,7 @@ def summary(composer: Composer, found: Summary | NonSpender) -> Reply:
         *_standing(composer, found),
         figures.unmatched_line(composer, total.limits) if found.rate else None,
         *figures.limit_lines(composer, total.limits),
+        figures.printing_line(composer, filters, total.limits),
         "",
     ]
     if isinstance(total, Total):
@@ -71,6 +72,8 @@ def out_of_office_line(composer: Composer, person: Legislator) -> str | None:
 
 def _standing(composer: Composer, found: Summary) -> Lines:
     say, lines = composer.say, []
+    if found.rate and not found.rate.cents and isinstance(found.total, Total) and found.filters.person:
+        return [say("spending.only_open", period=found.rate.period)] if found.total.cents > 0 else []
     if found.rate:
         lines.append(figures.rate_line(composer, found.rate, found.filters))
     if share := found.quota_share:
@@ -87,7 +90,10 @@ def _breakdown(composer: Composer, found: Summary, total: Total) -> Lines:
     sections: dict[str, Sequence[str | None]] = {
         "spending.houses": figures.part_lines(composer, Grouping.HOUSE, found.houses, total.cents),
         "spending.categories": _categories(composer, found, total),
-        "spending.legislators": figures.part_lines(composer, Grouping.LEGISLATOR, found.legislators),
+        "spending.legislators": [
+            *figures.part_lines(composer, Grouping.LEGISLATOR, found.legislators),
+            *([composer.say("spending.tied_beyond", count=found.tied_beyond)] if found.tied_beyond else []),
+        ],
         "spending.vendors": _vendors(composer, found),
     }
     house = next((part.group.person.house for part in found.legislators if part.group.person), "")

@@ -33,6 +33,7 @@ RULES: list[Callable[[Context], Reading | None]] = [
     follow_ups.of_the_same_action,
     follow_ups.reordered,
     follow_ups.of_the_same_pair,
+    follow_ups.with_one_swapped,
     companies.name_alone,
     settings.erasing,
     settings.settings,

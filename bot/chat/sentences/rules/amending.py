@@ -83,6 +83,10 @@ def with_filters(context: Context, last: Reading) -> Reading:
     elif is_of_money or is_widened:
         filters = replace(filters, category=own.category, cnpj=context.cnpj, without=own.without)
     filters = replace(filters, when=_in_the_same_year(own.when, filters.when) or filters.when)
+    if context.has("any_party"):
+        filters = replace(filters, party="")
+    if context.has("any_state"):
+        filters = replace(filters, state="")
     if context.has("whole_year") and isinstance(filters.when, Period) and not own.when:
         filters = replace(filters, when=Period.of_year(year_of(filters.when.last)))
     if (is_of_money and last.is_of_votes) or (last.command in _TAKE_NO_PERIOD and (is_of_money or own.when)):

@@ -80,6 +80,23 @@ def reordered(context: Context) -> Reading | None:
     return replace(last, flags=frozenset(order if last.command == "alerts" else order - {"most"}))
 
 
+def with_one_swapped(context: Context) -> Reading | None:
+    """After a comparison, "troca o Fulano pela Beltrana"."""
+    last, people = context.last, context.people
+    if not (last and last.against and len(people) == len(context.sentence.names) == 2) or listed(
+        "swaps"
+    ).isdisjoint(context.sentence.texts):
+        return None
+    gone, new = people
+    one, other = (
+        replace(side, person=new) if side.person == gone else side for side in (last.filters, last.against)
+    )
+    if (one, other) == (last.filters, last.against):
+        return None
+    context.sentence.mark_instead(range(context.sentence.names[0].span.stop), Tag(Kind.FILLER))
+    return replace(last, filters=one, against=other)
+
+
 def of_the_same_pair(context: Context) -> Reading | None:
     """After two people were compared, "e nos votos?" and "e nos gastos?" are about both."""
     last, cues = context.last, context.sentence.question_cues
@@ -138,7 +155,7 @@ def follow_up(context: Context) -> Reading | None:
         or context.own_filters.without
         or context.groupings
         or sentence.bounds
-        or has("any_kind", "portion", "whole_year")
+        or has("any_kind", "any_party", "any_state", "portion", "whole_year")
         or (last.command == "rollcall" and has("names"))
         or (last.command == "alerts" and sentence.marked(Kind.SIGNAL))
         or sentence.marked(Kind.BUT)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, lexicon, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
 from bot.chat.sentences.rules.leftovers import refuse_doubtful, unknown_name
 from bot.chat.sentences.whom import PLACES
@@ -133,16 +133,27 @@ def _is_meant_as_a_name(context: Context) -> bool:
     if not sentence.names:
         return False
     name = sentence.names[0]
-    if name.is_whole:
+    is_everyday = all(
+        word in listed("common") or lexicon().knows(word) for word in sentence.phrase(name.span)
+    )
+    if name.is_whole and not is_everyday:
         return not context.unknown or len(context.candidates[name.span]) == 1
     is_introduced = sentence.at(name.span.start - 1) in listed("article") | listed("title")
     is_addressed = context.has("greeting", "thanks", "goodbye", "agrees") and not is_introduced
-    if len(context.candidates[name.span]) == 1 and not is_addressed:
+    is_pointed_out = (
+        is_introduced
+        or context.has("asks", "wish", "wants", "members")
+        or bool(sentence.marked(*PLACES))
+        or sentence.words[name.span.start].is_capitalised
+    )
+    if len(context.candidates[name.span]) == 1 and is_pointed_out and not is_addressed:
         return not context.unknown or context.has("asks") or is_introduced
     marks = [*sentence.marked(Kind.NAME, *PLACES), *sentence.cues("members", "wish", "wants")]
     explained = {place for mark in marks for place in mark.span}
     others = {word.text for place, word in enumerate(sentence.words) if place not in explained}
-    return others <= listed("article") | listed("title") | listed("preposition") | {"e"}
+    if name.is_whole:  # "De boca aberta".
+        return others <= listed("article") | listed("title") | {"e"}
+    return others <= listed("article") | listed("title") | listed("preposition") | listed("beside_a_name")
 
 
 def _may_be_an_everyday_word(context: Context) -> bool:
@@ -185,7 +196,8 @@ def place(context: Context) -> Reading | None:
         buttons = [
             context.composer.button("start", f"town:{town.ibge_code}", label=str(town)) for town in meant
         ]
-        raise context.stop("heard.which_town", *buttons, width=2)
+        key = "heard.which_town" if len({town.name for town in meant}) == 1 else "heard.one_at_a_time"
+        raise context.stop(key, *buttons, width=2)
     is_a_house_named = bool(sentence.marked(Kind.HOUSE, Kind.LEVEL)) or not has("mine")
     own = Filters(
         None,

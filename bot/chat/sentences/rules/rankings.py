@@ -87,7 +87,7 @@ def _is_asked(context: Context) -> bool:
             or context.has_subject
             or has("he", "she")
             or context.goes_on
-            or (bool(last) and has("receipts"))
+            or (bool(last) and has("receipts", "pays"))
         )
     if (context.has_subject or (last and has("receipts"))) and not {"months", "years"}.isdisjoint(groupings):
         return True
@@ -130,6 +130,9 @@ def _is_asked(context: Context) -> bool:
             or has("spending")
             or "ranking" in fold(context.sentence.text)
         )
+        is_named |= (
+            bool(context.sentence.marked_at(0, Kind.NUMBER)) and context.has_subject
+        )  # "3 maiores do PL".
         return is_named or context.is_of_spending or (is_of_an_item and is_of_someone)
     is_of_who = has("who") and not context.cnpj
     if has("growth", "fall") and context.is_bare and last and last.command == "spending":
@@ -164,7 +167,8 @@ def _grouping(context: Context) -> str:
     is_of_one = bool(context.people) or not has("who", "most", "least", "ranking")
     if is_of_one and has("growth", "fall"):
         return "years"
-    if (has("receives") and not (context.cnpj or has("members"))) or (
+    is_a_benefit = context.categories == ["housing"]  # It is the members who get it.
+    if (has("receives") and not (context.cnpj or has("members") or is_a_benefit)) or (
         context.people and has("who") and (has("pays") or _asks_who_sold(context))
     ):
         return "vendors"
@@ -228,7 +232,7 @@ def _of_the_last_two(context: Context) -> Reading | None:
     """After one's spending and then another's, "quem gastou mais?" is about the two."""
     sentence, rival = context.sentence, context.memory.rival(context.composer)
     is_between_two = (
-        context.has("they")
+        context.has("they", "among_them")
         or (context.has("monthly") and context.has("asks") and not context.has("who"))
         or (
             context.has("growth", "fall")

@@ -46,13 +46,15 @@ def settings(context: Context) -> Reading | None:
 
 def _language(context: Context) -> str:
     named = context.sentence.values(Kind.LANGUAGE)
-    is_asked = context.has("alters", "language", "you", "wants") or not context.unknown
+    is_asked = context.has("alters", "language", "you", "wants") or not context.unknown or len(named) == 2
     if not named or context.has_subject or not is_asked:
         return "language" if context.has("language") and is_asked else ""
     # In "de inglês para português" the last is wanted, and in "não falo inglês" the other.
     if context.has("negation") and len(named) == 1:
         return "language pt" if named == ["en"] else "language en"
-    return f"language {named[-1]}"
+    marks = context.sentence.marked(Kind.LANGUAGE)  # "My Portuguese is poor" asks for the other.
+    wanted = [mark.tag.value for mark in marks if not context.sentence.has_at(mark.span.start - 1, "mine")]
+    return f"language {(wanted or named)[-1]}"
 
 
 def _amount(context: Context) -> str:

@@ -13,7 +13,9 @@ from bot.chat.sentences.rules.leftovers import money_filters
 
 def _is_asked(context: Context) -> bool:
     has = context.has
-    if has("contact") and not has("spending", "how_much"):
+    if (has("contact") and not has("spending", "how_much")) or (
+        has("thanks") and context.is_bare and not has("asks", "spending")
+    ):
         return False
     is_of_their_place = has("a_lot", "ranking") and bool(context.people)
     if has("median") and context.has_subject and not context.unknown:
