@@ -252,9 +252,8 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         cues.add("bill")
     splits = reading.flags | _SPLIT_BY_ITSELF.get(question, set())
     companies = {side.cnpj for side in reading.sides}
-    is_within_a_category = bool(reading.filters.category) and not context.has(
-        "or", "compare"
-    )  # "Uber e táxi".
+    # "Uber e táxi".
+    is_within_a_category = bool(reading.filters.category) and not context.has("or", "compare")
 
     def is_answered(mark: Mark) -> bool:
         value = mark.tag.value

@@ -47,6 +47,7 @@ class Context(Whom):
         self._take_the_company_listed()
         self._take_the_last_company()
         self._take_office_budget_for_quota()
+        self.names_printing = "printing" in sentence.values(Kind.CATEGORY)
         self._take_printing_for_publicity()
 
     @property
@@ -73,7 +74,6 @@ class Context(Whom):
             if mark.tag.value == "printing" and not HOUSES[houses[0]].publishes_apart("printing"):
                 self.sentence.unmark(mark)
                 self.sentence.mark(mark.span, Tag(Kind.CATEGORY, "publicity"))
-                self.notes = ["heard.printing"]
 
     def _take_the_company_listed(self) -> None:
         """After a list of companies, "essa empresa" is the first, and "a segunda" the second."""
@@ -125,6 +125,19 @@ class Context(Whom):
         }
         self.unknown = [run for run in self.unknown if run.start not in span]
         self.cnpj, self.companies = companies[0].code, companies
+
+    def use(self, kind: Kind) -> None:
+        """A rule has used the words of this kind, which were set down as unused."""
+        used = {self.sentence.typed(mark.span) for mark in self.sentence.marked(kind)}
+        self.unused = [words for words in self.unused if words not in used]
+
+    def take_exception(self) -> str:
+        """The one member, party or state that is left out, as a ranking takes it. Or empty."""
+        marks = self.sentence.marked(Kind.BUT)
+        if len(marks) != 1:
+            return ""
+        self.use(Kind.BUT)
+        return f"except {marks[0].tag.value}"
 
     def last_argument(self, command: str) -> str:
         return self.last.argument if self.last and self.last.command == command else ""
@@ -181,9 +194,10 @@ class Context(Whom):
             "categories": self.categories,
             "years": self._is_of_any_one,
         }
+        # "Evolução ano a ano".
         named["months"] = "years" in self.sentence.values(Kind.GROUPING) and not {"mes", "month"} & set(
             self.sentence.texts
-        )  # "Evolução ano a ano".
+        )
         return [grouping for grouping in self.sentence.values(Kind.GROUPING) if not named.get(grouping)]
 
     @property

@@ -33,9 +33,8 @@ def mark_exceptions(sentence: Sentence, *, is_of_a_list: bool = False) -> None:
                 if mark.tag in {refused.tag for refused in ruled_out}:
                     sentence.mark_instead(mark.span, Tag(Kind.FILLER))
         if is_a_correction or (is_a_refusal and kind is Kind.CATEGORY):
-            is_an_opening = (
-                is_a_correction and whole.start == 0 and not sentence.question_cues
-            )  # "Não o PT, o PSB".
+            # "Não o PT, o PSB".
+            is_an_opening = is_a_correction and whole.start == 0 and not sentence.question_cues
             sentence.mark_instead(whole, Tag(Kind.CUE, "goes_on") if is_an_opening else Tag(Kind.FILLER))
         elif kind is Kind.CATEGORY:
             sentence.mark_instead(whole, *(Tag(Kind.WITHOUT, mark.tag.value) for mark in ruled_out))

@@ -10,6 +10,7 @@ from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import cleaned
 
+MOST_WORDS = 40  # Each half is read apart, and then perhaps the whole, which takes three times as long.
 _OPEN_A_QUESTION = ("asks", "wish", "follow", "who")
 _SUBJECTS = (Kind.NAME, Kind.PARTY, Kind.STATE)
 
@@ -23,7 +24,7 @@ class Halves:
 
 def halves_of(sentence: Sentence) -> Halves | None:
     """None where the second part may be a further condition, as in "quem votou a favor e gastou mais"."""
-    if sentence.has("between"):
+    if sentence.has("between") or len(sentence.words) > MOST_WORDS:
         return None
     text = cleaned(sentence.text)
     marks = [*sentence.cues(*OWN_QUESTIONS, "most", "least", "profile", "who"), *sentence.marked(Kind.TOPIC)]

@@ -145,9 +145,8 @@ def _follows_an_article(sentence: Sentence, place: int) -> bool:
 
 def _place_or_everyday_word(sentence: Sentence, place: int, tags: list[Tag]) -> list[Tag]:
     """The tags of "se", "to" or "novo": those of a state or a party, or else those of the everyday word."""
-    if (
-        sentence.at(place) == "uniao" and sentence.at(place - 1) == "a"
-    ):  # The federation. The party is "o União".
+    # The federation. The party is "o União".
+    if sentence.at(place) == "uniao" and sentence.at(place - 1) == "a":
         return [Tag(Kind.FILLER)]
     if sentence.at(place) == "para":
         tags = [*tags, Tag(Kind.STATE, "PA")]
@@ -185,9 +184,8 @@ def _stands_as_a_state(sentence: Sentence, place: int) -> bool:
     if not is_a_filler and before in ("o", "to", "from", "in"):
         return True
     is_its_name = sentence.at(place) in listed("two_faced_place")
-    if is_its_name and not listed("of_our_subject").isdisjoint(
-        set(sentence.texts) - {"e"}
-    ):  # "Rio gasta mais?"
+    # "Rio gasta mais?"
+    if is_its_name and not listed("of_our_subject").isdisjoint(set(sentence.texts) - {"e"}):
         return True
     return before in ("do", "no", "pelo") or (
         before in listed("place_preposition") and (is_last or not is_a_filler)

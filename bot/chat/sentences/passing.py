@@ -22,9 +22,8 @@ _ASKED_BY = {
 def _is_in_passing(context: Context, run: range) -> bool:
     """Not where it narrows the question, as in "alerta de chuva", "por hectare" or "no ano bissexto"."""
     sentence = context.sentence
-    if any(
-        word[:1].isdigit() or word in listed("of_time") for word in sentence.phrase(run)
-    ):  # It may be a period.
+    # It may be a period.
+    if any(word[:1].isdigit() or word in listed("of_time") for word in sentence.phrase(run)):
         return False
     is_of_a_name = any(context.composer.people.with_words([word]) for word in sentence.phrase(run)) and (
         sentence.are_in_one_clause(run.start, sentence.question_start)

@@ -60,9 +60,8 @@ def mark_periods(sentence: Sentence, this_month: int) -> None:
     stretches = _as_ranges(sentence, _with_years(sentence, sorted(found, key=lambda one: one.span.start)))
     for stretch in stretches:
         is_a_backdrop = sentence.at(stretch.span.start) in ("pandemia", "pandemic") and len(stretches) > 1
-        if is_a_backdrop and listed("contrast").isdisjoint(
-            sentence.texts
-        ):  # "Na pandemia, em abril de 2020".
+        # "Na pandemia, em abril de 2020".
+        if is_a_backdrop and listed("contrast").isdisjoint(sentence.texts):
             sentence.mark_instead(stretch.span, Tag(Kind.FILLER))
         elif not stretch.start.year and sentence.at(stretch.span.stop) == "passado":
             month = period_of(MonthsOfYear(stretch.start.month, stretch.end.month), this_month - 1)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from bot.chat.composer import Composer
 from bot.chat.reply import Interruption
 from bot.chat.request import MOST_CHOICES, company_label
-from bot.chat.sentences.answered import OF_RECORDS, question_of
 from bot.chat.sentences.context import Context, Unsure
 from bot.chat.sentences.doubts import ask_if_unsure, offer
 from bot.chat.sentences.halves import Halves, after, completed, halves_of
@@ -13,6 +12,7 @@ from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
 from bot.chat.sentences.memory import Memory, NameInDoubt
 from bot.chat.sentences.names import one_each
+from bot.chat.sentences.notes import notes_on
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.remarks import is_a_remark
 from bot.chat.sentences.rules import RULES
@@ -21,7 +21,6 @@ from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.several import for_each
 from bot.chat.sentences.spelling import words_in
 from bot.chat.sentences.unheeded import unused_words
-from store.facts import HOUSES
 from store.people.legislators import Legislator
 
 _OF_GROUPS = ("spending", "top", "compare", "alerts", "votes", "rollcall")  # Commands.
@@ -61,7 +60,8 @@ def _of_two_questions(composer: Composer, halves: Halves, memory: Memory) -> Lin
     except Interruption:
         return None
     earlier, later = _line(opening, completed(first, second)), _line(closing, second)
-    if earlier.unused or later.unused or earlier.others or later.others:
+    has_a_file = first.command == "export" or "csv" in first.flags  # Only the last answer's is sent.
+    if earlier.unused or later.unused or earlier.others or later.others or has_a_file:
         return None
     return replace(later, others=[earlier]) if earlier != later else None
 
@@ -90,7 +90,7 @@ def _line(context: Context, reading: Reading) -> Line:
         reading.text,
         context.passed_over,
         [Line(other.command, other.text, is_brief=not other.is_a_list) for other in reading.others],
-        notes=_notes(context, reading),
+        notes=notes_on(context, reading),
         spoken_of=_spoken_of(context, reading),
     )
 
@@ -103,32 +103,6 @@ def _spoken_of(context: Context, reading: Reading) -> Legislator | None:
     people = context.candidates.get(names[0].span, [])
     is_new = len(people) == 1 and not (context.last and context.last.filters.person == people[0])
     return people[0] if is_new else None
-
-
-def _notes(context: Context, reading: Reading) -> list[str]:
-    composer, say = context.composer, context.composer.say
-    asks_for_a_reason = (
-        context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts"
-    )
-    keys = [*context.notes, "heard.no_reasons"] if asks_for_a_reason else context.notes
-    if reading.filters.category == "housing":
-        keys = [*keys, "heard.housing"]
-    if not reading.filters.category:
-        keys = [key for key in keys if key != "heard.printing"]
-    texts = " ".join(one.text for one in (reading, *reading.others)).split()
-    guesses = [
-        say("heard.likeliest", text=context.sentence.typed(span), who=composer.who(person))
-        for span, person in context.guessed.items()
-        if person.ref in texts
-    ]
-    house = HOUSES.get(reading.filters.house)
-    is_a_guessed_town = house and house.town and not context.sentence.marked(Kind.HOUSE, Kind.TOWN)
-    towns = (
-        [say("heard.only_town", town=house.town)]
-        if house and is_a_guessed_town and context.sentence.marked(Kind.LEVEL)
-        else []
-    )
-    return [*guesses, *towns, *map(say, keys)]
 
 
 def completion_in(sentence: Sentence) -> str:

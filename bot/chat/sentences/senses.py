@@ -20,25 +20,29 @@ def _mark_councils(sentence: Sentence) -> None:
             sentence.mark_instead(mark.span, Tag(Kind.LEVEL, "city"))
 
 
-def mark_senses(sentence: Sentence) -> None:
-    _mark_councils(sentence)
-    if sentence.at(0) == "qual" and sentence.at(1) in listed("verb_of_one"):  # "Qual gastou mais?"
-        sentence.mark(range(1), Tag(Kind.CUE, "who"), Tag(Kind.CUE, "among_them"))
-    for bill in sentence.marked(
-        Kind.BILL
-    ):  # Whoever voted "pra taxar as blusinhas" was in favour of the bill.
-        start = bill.span.start
-        if (
-            sentence.at(start) in listed("what_a_bill_does")
-            and sentence.has_at(start - 2, "voting")
-            and sentence.at(start - 1) in ("pra", "para")
-        ):
+def _mark_aims(sentence: Sentence) -> None:
+    """Whoever voted "pra taxar as blusinhas" was in favour of the bill."""
+    for start in (bill.span.start for bill in sentence.marked(Kind.BILL)):
+        is_an_aim = sentence.has_at(start - 2, "voting") and sentence.at(start - 1) in ("pra", "para")
+        if is_an_aim and sentence.at(start) in listed("what_a_bill_does"):
             sentence.mark_instead(range(start - 1, start), Tag(Kind.CUE, "in_favour"))
+
+
+def _mark_whos(sentence: Sentence) -> None:
+    """As in "qual gastou mais?" and "quem é o campeão?"."""
+    if sentence.at(0) == "qual" and sentence.at(1) in listed("verb_of_one"):
+        sentence.mark(range(1), Tag(Kind.CUE, "who"), Tag(Kind.CUE, "among_them"))
     for mark in sentence.cues("profile"):
         after = sentence.after_small_words(mark.span.stop)
         is_of_a_winner = sentence.has_at(after, "most", "least", "best", "worst")
-        if sentence.at(mark.span.start) in ("quem", "who") and is_of_a_winner:  # "Quem é o campeão?"
+        if sentence.at(mark.span.start) in ("quem", "who") and is_of_a_winner:
             sentence.mark_instead(mark.span, Tag(Kind.CUE, "who"), Tag(Kind.CUE, "asks"))
+
+
+def mark_senses(sentence: Sentence) -> None:
+    _mark_councils(sentence)
+    _mark_aims(sentence)
+    _mark_whos(sentence)
     for place, word in enumerate(sentence.texts):
         span = range(place, place + 1)
         if any(mark.span != span for mark in sentence.marks if place in mark.span):
@@ -62,12 +66,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.FILLER)  # "Em que partido está hoje?"
         case "first" if sentence.has_at(place - 1, "most", "least"):
             return Tag(Kind.FILLER)
-        case "votou" | "votaram" | "votar" if sentence.at(place + 1) in (
-            "na",
-            "no",
-            "em",
-        ) and sentence.marked_at(place + 2, Kind.NAME):
-            return Tag(Kind.FILLER)  # At an election.
+        case "votou" | "votaram" | "votar" if _is_at_an_election(sentence, place):
+            return Tag(Kind.FILLER)
         case "parar" if before in ("vai", "foi", "vao", "foram"):
             return Tag(Kind.FILLER)
         case "office" if before in ("s", "his", "her", "their"):  # It is who pays, and no rent.
@@ -85,6 +85,14 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
     if word in listed("may_be_bought") and _is_spent_on(sentence, place):  # "Gastou com a equipe?"
         return Tag(Kind.TOPIC, "staff") if word in listed("staff") else Tag(Kind.UNUSABLE, "items")
     return None
+
+
+def _is_at_an_election(sentence: Sentence, place: int) -> bool:
+    """As in "minha mãe votou na Fulana"."""
+    is_for_someone = sentence.at(place + 1) in ("na", "no", "em") and bool(
+        sentence.marked_at(place + 2, Kind.NAME)
+    )
+    return is_for_someone and all(name.span.start > place for name in sentence.names)
 
 
 def _is_of_a_sum(sentence: Sentence) -> bool:

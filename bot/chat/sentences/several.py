@@ -79,8 +79,7 @@ def _sides(context: Context, reading: Reading) -> list[Filters]:
         return []
     [(field, values)] = named.items()
     if field == "when":
-        periods = [sentence.typed(mark.span) for mark in sentence.marked(Kind.PERIOD)]
-        context.unused = [words for words in context.unused if words not in periods]
+        context.use(Kind.PERIOD)
     return [replace(filters, **{field: value}) for value in values]
 
 

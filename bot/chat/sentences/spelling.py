@@ -131,9 +131,8 @@ def looks_like_a_verb(word: str) -> bool:
 class Speller:
     def __init__(self, words: Collection[str]) -> None:
         self.words = sorted(words)
-        self.near = lru_cache(maxsize=MOST_WORDS)(
-            self._near
-        )  # A sentence asks about each word several times.
+        # A sentence asks about each word several times.
+        self.near = lru_cache(maxsize=MOST_WORDS)(self._near)
         self._by_sound: dict[str, list[str]] = {}
         # By their first letter, and also by their second, for a word that was typed without its first.
         self._by_letter: dict[str, list[str]] = {}

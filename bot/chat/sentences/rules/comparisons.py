@@ -8,7 +8,7 @@ from bot.chat.sentences.lexicon import listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters, refuse_doubtful, refuse_unknown_item
-from bot.chat.sentences.rules.rankings import asks_who_changed
+from bot.chat.sentences.rules.listing import asks_who_changed
 from store.months import Period, year_of
 
 
@@ -16,9 +16,8 @@ def comparison(context: Context) -> Reading | None:
     has = context.has
     is_asked = has("compare") or context.is_of_spending or (has("or") and has("most", "least"))
     is_of_one = len(context.people) == 1 and not (context.names_a_group or context.unknown)
-    if (
-        is_of_one and has("who", "how_many") and has("compare") and context.is_of_spending
-    ):  # "Quem gastou mais que ela?"
+    # "Quem gastou mais que ela?"
+    if is_of_one and has("who", "how_many") and has("compare") and context.is_of_spending:
         return Reading("spending", replace(context.filters(), cnpj=""), frozenset({"peers"}))
     if _asks_who_spent_more(context) and context.last:
         last = context.last.filters

@@ -10,8 +10,8 @@ from bot.chat.sentences.amounts import amounts_in
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
+from bot.chat.sentences.rules.inheriting import within_the_last
 from bot.chat.sentences.rules.leftovers import refuse_doubtful
-from bot.chat.sentences.rules.rankings import within_the_last
 from store.text import fold
 
 _OF_DEPARTURES = ("absence", "dissent")  # Measures whose roll calls can be listed.

@@ -7,7 +7,6 @@ from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import not_understood, refuse_doubtful
-from bot.chat.sentences.rules.rankings import take_exception
 from bot.chat.sentences.rules.sides import is_an_aim, split_asked, states_an_aim
 from bot.chat.sentences.sentence import Mark
 from bot.chat.sentences.spelling import looks_like_a_verb
@@ -198,7 +197,7 @@ def _on_subject(context: Context, subject: str, filters: Filters) -> Reading:
     if filters.person:
         return Reading("rollcall", filters, argument=subject)
     if {"parties", "states"} & set(context.groupings):  # The one left out is plain to see among the rest.
-        take_exception(context)
+        context.take_exception()
     # "Só o PL votou contra?" is about the others too.
     is_of_the_others = (
         context.has("only")
