@@ -12,7 +12,10 @@ _JANUARY_1970 = 1970 * YEAR_MONTHS
 
 def first_days(months: ArrayLike) -> Array:
     since_1970 = np.asarray(months, int) - _JANUARY_1970
-    days: Array = since_1970.astype("datetime64[M]").astype("datetime64[D]").astype(int)
+    # The calendar is slow, so it is asked once for each month of the span, and not for each row.
+    first, last = since_1970.min(initial=0), since_1970.max(initial=0)
+    starts = np.arange(first, last + 1).astype("datetime64[M]").astype("datetime64[D]").astype(int)
+    days: Array = starts[since_1970 - first]
     return days
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from analysis.signals.features import FEATURES
-from analysis.signals.features.grouping import Grouping
+from analysis.signals.features.grouping import Grouping, ordered_by
 from analysis.signals.features.numbering import serials_in
 from analysis.signals.features.ties import ties_of
 from bot.wording import LANGUAGES, words
@@ -184,3 +184,10 @@ def test_a_campaigns_tax_id_is_known_by_its_name(name, is_campaign):
     ledger = ledger_of([bill(3000)])
     ledger.vendors["name"] = name
     assert FEATURES["campaign_name"](ledger).value[0] == is_campaign
+
+
+def test_bills_are_ordered_as_lexsort_would():
+    draw = np.random.default_rng(0)
+    groups = draw.integers(0, 5, 200)
+    values = draw.choice([np.nan, -1.0, 0.0, 2.5], 200)
+    assert ordered_by(groups, values).tolist() == np.lexsort((values, groups)).tolist()

@@ -1,10 +1,10 @@
 """The general detector's evidence: a tie's unusual features, and the context that makes them fair."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.arrays import Array
 from analysis.signals.base import Family
 from analysis.signals.features.amounts import others_most_paid
 from analysis.signals.features.base import Feature, Measure
@@ -75,16 +75,22 @@ def finding_of(ledger: Ledger, tie: int, told: list[Feature], is_of_category: bo
 
 
 def _credits(ledger: Ledger, tie: int, is_of_category: bool) -> int:
-    head = ties_of(ledger).heads.iloc[tie]
-    keys = ("legislator", "category") if is_of_category else ("legislator", "category", "vendor")
-    credits = _credit_rows(ledger)
-    return -int(credits["cents"][np.all([credits[key] == head[key] for key in keys], axis=0)].sum())
+    ties = ties_of(ledger)
+    head = ties.bills.cited(ties.places(tie)[:1])
+    office_category = (head["legislator"][0], head["category"][0])
+    by_vendor = _credits_by_vendor(ledger).get(office_category, Counter())
+    return by_vendor.total() if is_of_category else by_vendor[head["vendor"][0]]
 
 
 @derived
-def _credit_rows(ledger: Ledger) -> dict[str, Array]:
+def _credits_by_vendor(ledger: Ledger) -> dict[tuple[int, str], Counter[int]]:
+    """For each office's category."""
     rows = ledger.rows[ledger.rows["cents"] < 0]
-    return {name: rows[name].to_numpy() for name in ("legislator", "category", "vendor", "cents")}
+    credits: dict[tuple[int, str], Counter[int]] = defaultdict(Counter)
+    columns = (rows[name].tolist() for name in ("legislator", "category", "vendor", "cents"))
+    for legislator, category, vendor, cents in zip(*columns, strict=True):
+        credits[legislator, category][vendor] -= cents
+    return credits
 
 
 def colleagues_month(ledger: Ledger, bill: int) -> int:

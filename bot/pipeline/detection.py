@@ -114,7 +114,6 @@ def _score_year(
     del findings  # With their features, they take a tenth of the memory in use.
     tables = feature_tables(ledger)
     ledger.derivations.clear()  # They refer back to it, so would wait for the garbage collector.
-    release_memory()
     # With no basis, the year is scored again next time.
     years.save(db, house, ledger.year, "" if errors else basis, content, tables)
     # As they were stored, so that a year gives the same cases whether or not it was scored just now.

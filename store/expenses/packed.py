@@ -23,7 +23,7 @@ _TYPES = {
 _PLAIN = pa.schema({name: _TYPES.get(name, pa.large_string()) for name in ["id", *STORED]})
 _LABEL = pa.dictionary(pa.int32(), pa.large_string())
 _ENCODED = pa.schema({field.name: _LABEL if field.name in LABELS else field.type for field in _PLAIN})
-_WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4")
+_WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 # The plus keeps SQLite from the index of legislators, which would lead it through every year.
 _OF_HOUSE = "+legislator IN (SELECT id FROM legislators WHERE house = :house)"
 _OF_FILE = "house = :house AND year = :year AND source = :source"

@@ -169,7 +169,9 @@ def _csv_parts(text: Content, header: Header, repeating: Collection[str]) -> Ite
         for block in arrow_csv.open_csv(
             pa.py_buffer(text)[header.end :],
             arrow_csv.ReadOptions(
-                column_names=[str(place) for place in range(header.width)], block_size=_BLOCK_BYTES
+                column_names=[str(place) for place in range(header.width)],
+                block_size=_BLOCK_BYTES,
+                use_threads=False,  # They would save no time, and each keeps a heap of its own.
             ),
             arrow_csv.ParseOptions(
                 delimiter=header.separator, newlines_in_values=True, invalid_row_handler=skip_if_blank

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
 from analysis.arrays import Array
@@ -37,7 +39,8 @@ class Grouping:
             joint *= values
             joint += places
             count = count * values
-        codes, groups = pd.factorize(joint, size_hint=len(joint) // 2)
+        # With room for as many groups as there can be, since growing the table takes as long as filling it.
+        codes, groups = pd.factorize(joint, size_hint=min(count, len(joint)))
         return cls(codes.astype(np.int32), len(groups))
 
     def by(self, *keys: Array) -> "Grouping":
@@ -56,7 +59,9 @@ class Grouping:
     @cached_property
     def heads(self) -> Array:
         """The first member of each group."""
-        return np.flatnonzero(np.diff(np.maximum.accumulate(self.codes), prepend=-1)).astype(np.int32)
+        heads = np.full(self.count, len(self.codes), np.int32)
+        np.minimum.at(heads, self.codes, np.arange(len(self.codes), dtype=np.int32))
+        return heads
 
     def first(self, values: Array) -> Array:
         firsts: Array = values.take(self.heads, axis=0)
@@ -76,7 +81,7 @@ class Grouping:
 
     def max(self, values: Array) -> Array:
         largest = np.full(self.count, np.nan)
-        np.fmax.at(largest, self.codes, values.astype(float))
+        np.fmax.at(largest, self.codes, np.asarray(values, float))
         return largest
 
     def min(self, values: Array) -> Array:
@@ -101,7 +106,7 @@ class Grouping:
 
     def median_of_others(self, values: Array) -> Array:
         """For each member, the median of the rest of its group."""
-        order = np.lexsort((values, self.codes))
+        order = ordered_by(self.codes, values)
         starts = self[self.sizes.cumsum() - self.sizes]
         sizes = self[self.sizes]
         rank = np.empty_like(order)
@@ -127,6 +132,13 @@ def _numbered(key: Array) -> tuple[Array, int]:
             return places, highest + 1
     places, values = pd.factorize(key, use_na_sentinel=False)
     return places, len(values)
+
+
+def ordered_by(groups: Array, values: Array) -> Array:
+    """As `np.lexsort((values, groups))`, with NaN last and ties in their order, in half the time."""
+    keys = pa.table({"group": groups, "value": values})
+    order: Array = pc.sort_indices(keys, [("group", "ascending"), ("value", "ascending")]).to_numpy()
+    return order.astype(int)
 
 
 def or_nan(condition: Array, values: ArrayLike) -> Array:

@@ -18,7 +18,7 @@ from analysis.signals.features.base import (
     ratio,
     share,
 )
-from analysis.signals.features.grouping import Grouping, or_nan
+from analysis.signals.features.grouping import Grouping, or_nan, ordered_by
 from analysis.signals.features.ties import RECURRING_MONTHS, ties_of
 from analysis.signals.ledger import Ledger, derived
 
@@ -27,7 +27,7 @@ _YEAR = r"20[0-3]\d"
 _AROUND = rf"^\D+|^{_YEAR}(?:[/-]|0000)|[/-](?:[A-Z]\w?|{_YEAR})$|\D+$|[.\s]"
 _MONTH_AND_YEAR = rf"\D*(?:0[1-9]|1[0-2])[/.-]?(?:{_YEAR}|[12]\d)"
 _MAY_BE_DATED = rf"^(?:\d\d)?{_YEAR}"
-_SERIAL = r"\d{1,15}"
+_MOST_DIGITS = 15
 MIN_STEPS = 2
 ROOMY_STEP = 32  # Between one invoice and the next. A larger step says nothing more.
 SMALL_STEP = 3
@@ -45,12 +45,17 @@ def serials_in(numbers: pd.Series, year: int) -> Array:
     """NaN for a placeholder, a booking code, or a receipt that is named for its month or year."""
     codes, spellings = pd.factorize(numbers)
     digits = pd.Series(spellings, dtype=str)
-    is_plain = digits.str.fullmatch(_SERIAL) & ~digits.str.contains(_MAY_BE_DATED)
+    is_plain = _is_serial(digits) & ~digits.str.contains(_MAY_BE_DATED)
     spelt = digits[~is_plain].str.upper()
     is_label = spelt.str.fullmatch(rf"{_MONTH_AND_YEAR}|\D*(?:{year - 1}|{year})")
     digits[spelt.index] = spelt.str.replace(_AROUND, "", regex=True).mask(is_label, "")
-    serials = digits.where(digits.str.fullmatch(_SERIAL), "0").astype("int64[pyarrow]").to_numpy(float)
+    serials = digits.where(_is_serial(digits), "0").astype("int64[pyarrow]").to_numpy(float)
     return or_nan(serials > 0, serials)[codes]
+
+
+def _is_serial(texts: pd.Series) -> pd.Series:
+    """A pattern would say the same several times more slowly."""
+    return texts.str.isdigit() & texts.str.isascii() & (texts.str.len() <= _MOST_DIGITS)
 
 
 @derived
@@ -84,7 +89,7 @@ def steps(ledger: Ledger) -> Steps:
     bills = ties_of(ledger).bills
     serial = serials(ledger)
     places = np.flatnonzero(~np.isnan(serial))
-    order = places[np.lexsort((serial[places], bills.vendor[places]))].astype(np.int32)
+    order = places[ordered_by(bills.vendor[places], serial[places])].astype(np.int32)
     is_step = np.diff(bills.vendor[order]) == 0
     before, after = order[:-1][is_step], order[1:][is_step]
     return Steps(before, after, serial[after] - serial[before], bills.day[after] - bills.day[before])
@@ -165,7 +170,7 @@ def shared_numbering(ledger: Ledger) -> Measure:
     ties, serial = ties_of(ledger), serials(ledger)
     bills = ties.bills
     places = np.flatnonzero(serial > LOW_SERIAL)
-    order = places[np.lexsort((serial[places], bills.office.codes[places]))]
+    order = places[ordered_by(bills.office.codes[places], serial[places])]
     before, after = order[:-1], order[1:]
     found = Steps(before, after, serial[after] - serial[before], bills.day[after] - bills.day[before])
     is_same_office = bills.office.codes[before] == bills.office.codes[after]

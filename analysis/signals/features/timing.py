@@ -15,7 +15,7 @@ from analysis.signals.features.base import (
     share,
     share_unless_fee,
 )
-from analysis.signals.features.grouping import or_nan
+from analysis.signals.features.grouping import or_nan, ordered_by
 from analysis.signals.features.ties import Billing, ties_of
 from analysis.signals.ledger import Ledger, derived
 
@@ -79,7 +79,7 @@ def days_apart(ledger: Ledger) -> Measure:
     """Bills within a few days of another of the tie, for the same month: arrears are settled together."""
     ties = ties_of(ledger)
     months, day = ties.bills.tie_month.codes, ties.bills.day
-    order = np.lexsort((day, months))
+    order = ordered_by(months, day)
     order = order[~ties.bills.is_part[order]]
     is_close = (np.diff(months[order]) == 0) & (np.diff(day[order]) <= FEW_DAYS)
     marks = np.zeros(len(day), bool)

@@ -18,7 +18,7 @@ from analysis.signals.features.base import (
     ratio,
     share,
 )
-from analysis.signals.features.grouping import Grouping, divided, or_nan
+from analysis.signals.features.grouping import Grouping, divided, or_nan, ordered_by
 from analysis.signals.features.months import months_of, quantile
 from analysis.signals.features.ties import FEE_BILLS_A_MONTH, RECURRING_MONTHS, ties_of
 from analysis.signals.ledger import Ledger, derived
@@ -47,7 +47,7 @@ def tie_months(ledger: Ledger) -> TieMonths:
     months = ties.bills.tie_month
     tie = Grouping(months.first(ties.of_bills.codes), len(ties))
     total = months.sum(ties.bills.cents)
-    order = np.lexsort((months.first(ties.bills.month), tie.codes))
+    order = ordered_by(tie.codes, months.first(ties.bills.month))
     position = np.empty(months.count, int)
     previous = np.empty(months.count)
     position[order] = np.arange(months.count) - np.repeat(tie.sizes.cumsum() - tie.sizes, tie.sizes)

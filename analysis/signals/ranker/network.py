@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from analysis.arrays import Array
 
@@ -71,7 +71,7 @@ class Ranker:
 
     def log_odds(self, inputs: pd.DataFrame) -> Array:
         values = inputs[self.inputs]
-        with threadpool_limits(1):  # The products are small, so a second thread would mostly wait.
+        with _thread_pools().limit(limits=1):  # The products are small, so a second thread would mostly wait.
             parts = [
                 self.weights.log_odds(self.scale(values.iloc[row : row + _ROWS_AT_ONCE].to_numpy()))
                 for row in range(0, len(values), _ROWS_AT_ONCE)
@@ -79,6 +79,12 @@ class Ranker:
         # Rounded, so that the order of the rows in a product never shows.
         odds: Array = np.concatenate([np.zeros(0), *parts]).round(6) + self.offset
         return odds
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    """Finding them takes longer than a small product does."""
+    return ThreadpoolController()
 
 
 def read_ranker(content: bytes) -> Ranker:

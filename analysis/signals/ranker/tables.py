@@ -19,6 +19,8 @@ def feature_tables(ledger: Ledger) -> dict[str, pd.DataFrame]:
         return {}
     ties = ties_of(ledger)
     judged = table_of(ledger).strengths.index.to_numpy()
+    # The ranker's inputs have served, and would make this the peak of a large house's memory.
+    ledger.forget_all_but(ties_of, *(feature.measure for feature in FEATURES.values()))
     billing = pd.Categorical.from_codes(ties.billing[judged], pd.Index([way.name.lower() for way in Billing]))
     about = {"billing": billing, "cents": ties.total[judged].astype(int), "bills": ties.count[judged]}
     tables: dict[str, pd.DataFrame] = {Scope.TIE: _table(ledger, Scope.TIE, judged, **about)}
