@@ -18,7 +18,7 @@ from store.fetch.files import MEGABYTE
 # A block of this size or more goes back to the system when it is freed.
 CHAT_BLOCK_BYTES = MEGABYTE // 4
 # A usual year's columns stay below it: memory that comes fresh from the system is slow to fill.
-WORK_BLOCK_BYTES = 32 * MEGABYTE
+WORK_BLOCK_BYTES = 4 * MEGABYTE
 WORK_SPARE_BYTES = 256 * MEGABYTE
 # Past this peak, freed memory is given back all the time. Taking it again is slow, so a usual load does not.
 LARGE_PEAK_KILOBYTES = 1_000_000

@@ -254,7 +254,7 @@ def amount_at_other_vendors(ledger: Ledger) -> Measure:
     So is a new vendor at the last one's fee.
     """
     ties = ties_of(ledger)
-    marks = ties.is_amount_at_others & (ties.bills.cents % THOUSAND != 0)
+    marks = (ties.times_across_vendors > 0) & (ties.bills.cents % THOUSAND != 0)
     return share(ties, marks).told_if(~ties.is_billed(Billing.FEE) & ~ties.has(*SET_PRICES))
 
 

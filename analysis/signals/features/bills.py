@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,11 @@ import pandas as pd
 from analysis.arrays import Array
 from analysis.signals.features.grouping import Grouping
 from analysis.signals.groups import CITED_COLUMNS, Group
+
+
+class _Amounts(NamedTuple):
+    is_repeated: Array
+    is_first: Array
 
 
 class Bills:
@@ -47,20 +53,20 @@ class Bills:
         shares: Array = (self.tie_day[self.tie_day.sizes] > 1) & ~np.isnan(self.day) & ~self.is_part
         return shares
 
-    @cached_property
+    @property
     def repeats_amount(self) -> Array:
         """Of another bill of its tie."""
-        return self._amounts[self._amounts.sizes] > 1
+        return self._amounts.is_repeated
 
-    @cached_property
+    @property
     def is_new_amount(self) -> Array:
         """The first of its tie with its amount."""
-        is_new: Array = self._amounts[self._amounts.heads] == np.arange(len(self.cents))
-        return is_new
+        return self._amounts.is_first
 
     @cached_property
-    def _amounts(self) -> Grouping:
-        return self.tie.by(self.cents)
+    def _amounts(self) -> _Amounts:
+        alike = self.tie.by(self.cents)  # It is not kept, as it is many times the size of the marks.
+        return _Amounts(alike[alike.sizes] > 1, alike[alike.heads] == np.arange(len(self.cents)))
 
     @cached_property
     def _cited(self) -> Group:

@@ -51,10 +51,9 @@ def favourite_amount(ledger: Ledger) -> Measure:
     """The bills of one amount, with odd cents, that comes back more than any other from several vendors."""
     ties = ties_of(ledger)
     bills, own = ties.bills, ties.office_category_of_bills
-    amounts = ties.office_category_amounts
-    times = np.where((bills.cents % REAL != 0) & ties.is_amount_at_others, amounts[amounts.sizes], 0)
-    favourite = amounts.codes[own.argmax(times)]
-    return _habit(ledger, (amounts.codes == own[favourite]) & (times > MIN_VENDORS)).told_if(
+    times = np.where(bills.cents % REAL != 0, ties.times_across_vendors, 0)
+    favourite = bills.cents[own.argmax(times)]
+    return _habit(ledger, (bills.cents == own[favourite]) & (times > MIN_VENDORS)).told_if(
         ~ties.has(*SET_PRICES)
     )
 

@@ -131,14 +131,11 @@ class Ties:
         return is_refiled
 
     @cached_property
-    def office_category_amounts(self) -> Grouping:
-        return self.office_category_of_bills.by(self.bills.cents)
-
-    @cached_property
-    def is_amount_at_others(self) -> Array:
-        """For each bill, whether its office paid the same amount to another vendor in the category."""
-        amounts, tie = self.office_category_amounts, self.of_bills.codes
-        return amounts[amounts.sum(tie != amounts[amounts.first(tie)]) > 0]
+    def times_across_vendors(self) -> Array:
+        """For each bill, how often its office paid that amount in the category; 0 if only to this vendor."""
+        amounts, tie = self.office_category_of_bills.by(self.bills.cents), self.of_bills.codes
+        is_at_others = amounts.sum(tie != amounts[amounts.first(tie)]) > 0
+        return amounts[np.where(is_at_others, amounts.sizes, 0).astype(np.int32)]
 
     @cached_property
     def with_vendor(self) -> Grouping:

@@ -70,12 +70,9 @@ class Ranker:
     offset: float = 0.0  # It sets how many real ties reach each score.
 
     def log_odds(self, inputs: pd.DataFrame) -> Array:
-        values = inputs[self.inputs]
+        batches = (inputs.iloc[row : row + _ROWS_AT_ONCE] for row in range(0, len(inputs), _ROWS_AT_ONCE))
         with _thread_pools().limit(limits=1):  # The products are small, so a second thread would mostly wait.
-            parts = [
-                self.weights.log_odds(self.scale(values.iloc[row : row + _ROWS_AT_ONCE].to_numpy()))
-                for row in range(0, len(values), _ROWS_AT_ONCE)
-            ]
+            parts = [self.weights.log_odds(self.scale(batch[self.inputs].to_numpy())) for batch in batches]
         # Rounded, so that the order of the rows in a product never shows.
         odds: Array = np.concatenate([np.zeros(0), *parts]).round(6) + self.offset
         return odds

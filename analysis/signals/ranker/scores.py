@@ -84,7 +84,10 @@ def scored(ledger: Ledger, findings: Sequence[Finding]) -> list[Finding]:
     names = list(inputs.columns)
     main = main_ties(ledger, findings)
     cited = inputs[inputs.index.isin([ties[0] for ties in main])]
-    values = dict(zip(cited.index, cited.to_numpy(), strict=True))
+    features = {
+        tie: {name: value for name, value in zip(names, values.tolist(), strict=True) if value}
+        for tie, values in zip(cited.index, cited.to_numpy(), strict=True)
+    }
     window = (int(ledger.bills["month"].min()), int(ledger.bills["month"].max()))
     result = []
     for found, ties in zip(findings, main, strict=True):
@@ -94,7 +97,5 @@ def scored(ledger: Ledger, findings: Sequence[Finding]) -> list[Finding]:
             score = max(fitted, stated_score(found.at_least, found.excess))
         else:
             score = stated_score(found.weight, found.excess)
-        of_tie = zip(names, values[ties[0]].tolist(), strict=True) if ties[0] in values else ()
-        features = {name: value for name, value in of_tie if value}
-        result.append(replace(found, score=score, features=features, window=window))
+        result.append(replace(found, score=score, features=features.get(ties[0], {}), window=window))
     return result
