@@ -494,3 +494,29 @@ def test_a_record_dated_in_another_month_says_which_month_it_is_for(watched, his
     )
     [case] = watched.cases("vendor_price")
     assert "02/06/2022 · ref. mai/2022" in watched.says(f"/caso {case['id']}")
+
+
+def test_a_first_bill_says_in_how_many_other_months_the_office_spent_as_much():
+    petty = [bill(150 + n, vendor=n, legislator=n, **SERVICE) for n in range(3, 26)]
+    earlier = monthly(9000, 100, 9000, 100, 100, vendor=2)
+    [first] = found("first_invoice", [bill(9000, 6, **SERVICE), *earlier, *petty])
+    assert "In 2 other months of Jan/2022–Dec/2022, the office spent as much" in told(first)
+
+
+def test_a_contract_among_petty_accounts_is_weighed_against_the_other_contracts():
+    contracts = [
+        row | {"legislator": 40 + row["vendor"], "vendor": 40 + row["vendor"]} for row in retainers(7000)
+    ]
+    rows = monthly(*[8000] * 12) + retainers(300) + contracts[: 4 * len(YEAR)]
+    [large] = [each for each in found("large_retainer", rows) if each.legislator == 1]
+    assert large.at_least is not Weight.COSTLY
+    assert "both petty accounts and contracts" in told(large)
+
+
+@pytest.mark.parametrize(("claims", "weight"), [(2, Weight.PLAIN), (4, Weight.STRONG)])
+def test_without_an_invoices_own_value_several_equal_claims_may_be_its_items(claims, weight):
+    ledger = ledger_of([bill(159, number="1497")] * claims)
+    ledger.abilities.remove("face_values")
+    [repeat] = SIGNALS["paid_twice"].detect(ledger)
+    assert repeat.at_least is weight
+    assert "each of R$ 159.00" in told(repeat)

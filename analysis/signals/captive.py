@@ -37,6 +37,7 @@ RETAINER_QUANTILE = 0.85
 JUST_OVER_USUAL_RETAINER = 1.25
 OVER_USUAL_RETAINER = 2
 PLAINLY_OVER_USUAL_RETAINER = 3
+MIXED_SPREAD = 6  # The high retainers, over the usual one.
 RETAINER_MONTHS = 4
 LARGE_SHARE, OVER_USUAL_SHARE = 0.35, 1.4  # Of an office's claims, and against other offices' main vendors.
 
@@ -77,6 +78,7 @@ class LargeRetainer(Evidence):
     is_uncategorised: bool
     peers: int  # The median of the offices' largest retainers in the category, by the month,
     peers_high: int  # and their 85th percentile.
+    is_mixed: bool  # The category holds both petty accounts and contracts.
     sole_share: float  # Of the category's vendors, those that have a single client.
 
 
@@ -194,6 +196,7 @@ def large_retainer(ledger: Ledger) -> Iterator[Finding]:
             monthly=round(ties.monthly[tie]),
             peers=round(usual[tie]),
             peers_high=round(high[tie]),
+            is_mixed=bool(high[tie] >= MIXED_SPREAD * usual[tie]),
             least=int(least[tie]),
             most=int(most[tie]),
             is_fixed=bool(least[tie] == most[tie]),
@@ -207,7 +210,8 @@ def large_retainer(ledger: Ledger) -> Iterator[Finding]:
 
 
 def _weight_of(retainer: LargeRetainer, is_busy: bool) -> Weight:
-    is_far_above = retainer.monthly >= PLAINLY_OVER_USUAL_RETAINER * retainer.peers
+    peers = retainer.peers_high if retainer.is_mixed else retainer.peers
+    is_far_above = retainer.monthly >= PLAINLY_OVER_USUAL_RETAINER * peers
     if is_far_above and retainer.total >= (HUGE_RETAINER_TOTAL if is_busy else LARGE_RETAINER_TOTAL):
         return Weight.COSTLY
     if retainer.total >= HUGE_RETAINER_TOTAL:

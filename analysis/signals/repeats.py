@@ -62,7 +62,8 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
         times_paid=times_paid if is_regular else 0,
         may_be_halves=bool(not has_face_values and claims["times_paid"][0] <= len(claims)),
     )
-    if evidence.same_day and not may_be_instalments:
+    may_be_items = not has_face_values and len(claims) >= HABIT  # Nights or guests of one invoice.
+    if evidence.same_day and not (may_be_instalments or may_be_items):
         weight = Weight.PLAIN
     else:
         weight = Weight.SUPPORTING if is_regular and repeat.excess < LARGE_REPEAT else Weight.STRONG

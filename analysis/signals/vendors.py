@@ -35,6 +35,7 @@ class FirstInvoice(Evidence):
     months: int  # Of data before it.
     ceiling: int  # The category's 95th percentile.
     offices_largest: int  # A typical office's largest bill in it.
+    like_months: int  # The office's other months with as much in the category, or more.
     low_number: int  # The invoice's, where it is among a vendor's first; or else 0.
     is_sum: bool
 
@@ -74,6 +75,8 @@ def first_invoice(ledger: Ledger) -> Iterator[Finding]:
     is_large &= cube.cents[cube.of_bills] >= STEADY * usual_month[cube.of_bills]
     for first in ties.bills_by_tie(tie[is_first & is_alone] & (bills.month == tie[start]) & is_large):
         top = first["place"][first["cents"].argmax()]
+        office, category, month = (axis[top] for axis in cube.of_bills)
+        other_months = np.delete(cube.cents[office, category], month)
         evidence = FirstInvoice(
             amount=int(bills.cents[top]),
             typical=round(typical[top]),
@@ -81,6 +84,7 @@ def first_invoice(ledger: Ledger) -> Iterator[Finding]:
             months=int(history[tie.codes[top]]),
             ceiling=round(ceiling[top]),
             offices_largest=round(offices_largest(ledger)[tie.codes[top]]),
+            like_months=int(np.count_nonzero(other_months >= bills.cents[top])),
             low_number=int(serials(ledger)[top]) if serials(ledger)[top] <= LOW_SERIAL else 0,
             is_sum=not ledger.provides("invoices"),
         )
