@@ -11,7 +11,7 @@ from store.facts import AIRLINES
 from store.fetch.tax_ids import with_check_digits
 from store.months import Calendar, Period, from_iso
 from tests.careers import noon, politician
-from tests.files import CNPJ, OTHER_CNPJ, camara, senado
+from tests.files import CNPJ, OTHER_CNPJ, alesp, camara, senado
 from tests.senate_rosters import SENADO_LIST, senado_files
 from tests.senate_votes import SENADO_VOTES, senado_vote_files
 from tests.world import World
@@ -351,3 +351,27 @@ def test_members_who_spent_the_same_are_said_to_be_tied(home):
     home.load("senado", senado(*(claim for name in names for claim in claims(name))))
     assert home.says("/top total senado 2022").count("(tied)") == len(names)
     assert "and 1 more legislator with the same amount" in home.says("/spending senado 2022")
+
+
+def test_an_assemblys_newer_data_do_not_set_the_period_of_a_question_about_everyone(home):
+    home.load("senado", senado(*claims("ZENÓBIO", 2020)))
+    home.load("alesp", alesp({"Ano": "2022", "Mes": "3"}))
+    assert "Senado · Mar/2020" in home.says("/spending all houses").splitlines()[0]
+
+
+def test_two_branches_of_one_company_are_not_added_up(home):
+    branch = "11222333000262"
+    home.load("camara", camara({"txtCNPJCPF": CNPJ}, {"txtCNPJCPF": branch}, {"txtCNPJCPF": OTHER_CNPJ}))
+    assert "A + B" in home.says(f"/compare {CNPJ} x {OTHER_CNPJ}")
+    assert "A + B" not in home.says(f"/compare {CNPJ} x {branch}")
+
+
+def test_a_ranking_by_a_category_leaves_out_whoever_spent_nothing_on_it(home):
+    rows = [
+        {"txNomeParlamentar": name, "ideCadastro": code, "nuDeputadoId": code, "numSubCota": kind}
+        for name, code, kind in (("Ana Um", "1", FUEL), ("Bia Dois", "2", TICKETS))
+    ]
+    home.load("camara", camara(*rows))
+    shown = home.says("/top total fuel")
+    assert "Ana Um" in shown
+    assert "Bia Dois" not in shown

@@ -295,6 +295,12 @@ READINGS = {
     "gastos da tamara kintanilia": f"spending {TAMARA}",
     "qual o período coberto pela base?": "about coverage",
     "não quero mais o resumo": "about no_digest",
+    "a tâmara gas tou quanto com passa gem": f"spending {TAMARA} flights",
+    "resumo sex 18h": "settings day 4 hour 18",
+    "to fazendo uma matéria sobre a bancada do Ceará": "start CE",
+    "se eu seguir a Tâmara, o que eu recebo?": "about following",
+    "quero receber a planilha da Tâmara": f"export {TAMARA}",
+    "deixa o Nikanor pra lá e mostra a Tâmara": f"profile {TAMARA}",
     "para de seguir o Nikanor, a Tâmara não": f"unfollow {NIKANOR}",
     "quanto o Nikanor gastou em 2020, quer dizer, 2022": f"spending {NIKANOR} 2022",
     "como o PT votou no marco temporal, na verdade no arcabouço": "rollcall arcabouco pt",
@@ -577,6 +583,31 @@ A_RANKING = Memory(
         ),
         (Memory(on_undo=f"/parar {IVO}"), "ops, desfaz isso", f"parar {IVO}"),
         (A_RANKING, "o segundo", f"gastos {ROSA}"),
+        (A_RANKING, "quem é o segundo?", f"profile {ROSA}"),
+        (Memory("top", "2021", flags=["total"]), "e -?", "top least 2021"),
+        (Memory("spending", "camara fuel 2021"), "quem foi o campeão?", "top total camara fuel 2021"),
+        (
+            Memory("spending", "pt fuel 2021"),
+            "quais deputados gastaram mais?",
+            "top total camara pt fuel 2021",
+        ),
+        (Memory("start", "CE"), "quem gastou mais em 2022?", "top total CE 2022"),
+        (Memory(home_state="PA"), "quem são nossos senadores?", "start senado PA"),
+        (Memory("top", "alesp 2020", flags=["total"]), "e com gráfica?", "top total alesp printing 2020"),
+        (FUEL, "e os outros de SP?", "top total camara SP fuel 2021"),
+        (FUEL, "aumentou em 2022?", f"compare {TAMARA} fuel 2021 x {TAMARA} fuel 2022"),
+        (FUEL, "isso tá corrigido pela inflação?", "about inflation"),
+        (FUEL, "22?", f"spending {TAMARA} fuel 2022"),
+        (FUEL, "nao o nikanor", f"spending {NIKANOR} fuel 2021"),
+        (FUEL, "falta mt?", f"top absence {TAMARA}"),
+        (ON_A_BILL, "qual foi o placar?", "rollcall marco temporal"),
+        (ON_A_BILL, "quem votou igual?", "rollcall marco temporal names"),
+        (ON_A_BILL, "o que é esse projeto?", "rollcall marco temporal"),
+        (A_VENDOR, "de quais deputados?", f"vendor {CAFE}"),
+        (Memory("vendor", CAFE), "tem algum caso envolvendo ela?", f"alerts {CAFE}"),
+        (Memory(topic="digest"), "pode ser segunda, 8h", "settings day 0 hour 8"),
+        (Memory(on_undo=f"/parar {IVO}"), "ah não, tira", f"parar {IVO}"),
+        (Memory(on_undo=f"/parar {IVO}"), "não tira", "about no_change"),
         (A_RANKING, "próxima página", "ranking p2"),
         (replace(A_RANKING, home_state="BA"), "quem gasta mais no meu estado", "top BA"),
     ],
@@ -600,6 +631,20 @@ def test_no_cue_that_tells_is_dropped_from_a_question_in_silence(composer):
     of_money = {"spending", "costs", "pays", "receives", "earns", "portion", "total", "how_many"}
     assert unheeded <= {*of_money, "receipts", "who", "most", "ranking", "above"}
     assert set(keys_in("cue")) >= IDLE
+
+
+@pytest.mark.parametrize(
+    "text", ["quem mais gastou com isso?", "deputada q + gastou", "manda o resumo só blorp"]
+)
+def test_a_word_that_points_at_nothing_or_narrows_in_an_unknown_way_is_asked_about(composer, text):
+    assert reading(composer, text).startswith("? Não cons")
+
+
+def test_a_subject_named_alone_is_what_the_next_message_points_at(composer):
+    with pytest.raises(Interruption) as stop:
+        read(composer, hear(composer, "aluguel de carros"), Memory())
+    memory = after_interruption(Memory(), stop.value)
+    assert reading(composer, "quem mais gastou com isso em 2022?", memory) == "top total vehicles 2022"
 
 
 def test_a_follow_up_to_a_name_in_doubt_keeps_the_question_and_asks_again(composer):

@@ -19,7 +19,7 @@ from bot.chat.sentences import memory
 from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.memory import Memory
-from bot.chat.sentences.names import name_index
+from bot.chat.sentences.name_index import name_index
 from bot.chat.sentences.reader import Line, asks_for_a_file, completion_in, read
 from bot.chat.session import Session
 from bot.wording import LANGUAGES, words

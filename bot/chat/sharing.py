@@ -14,7 +14,7 @@ from bot.chat.parsing.subjects import take_subject, with_words
 from bot.chat.reply import Reply
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind
-from bot.chat.sentences.names import one_each
+from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.views import cases as case_text
 from bot.chat.views import overview as overview_text

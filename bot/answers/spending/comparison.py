@@ -134,7 +134,7 @@ def _of_spending(records: Records, question: Question, selections: list[Selectio
         price_month=prices_of,
         parties=party_notes(selections, parties),
         month_counts=month_counts,
-        both_cents=_sum_of(one.side, other.side),
+        both_cents=_sum_of(records, one.side, other.side),
         difference_cents=None if month_counts or prices_of else _difference(one.side, other.side),
     )
 
@@ -152,22 +152,31 @@ def _months_covered(selection: Selection) -> int:
     return int(np.count_nonzero(selection.presence[:, person.id]))
 
 
-def _sum_of(one: Side, other: Side) -> int | None:
-    """None unless both have a figure, and are of two people, categories, companies, parties or states."""
+def _sum_of(records: Records, one: Side, other: Side) -> int | None:
+    """None unless both have a figure, and no claim can be in both."""
     if not (isinstance(one.total, Total) and isinstance(other.total, Total)):
         return None
-    ours, theirs = vars(one.filters), vars(other.filters)
-    unlike = [name for name in ours if ours[name] != theirs[name]]
-    if unlike == ["person"] and one.filters.person and other.filters.person:
-        return (
-            None if one.filters.person.id == other.filters.person.id else one.total.cents + other.total.cents
-        )
-    if len(unlike) != 1 or unlike[0] not in ("category", "cnpj", "party", "state"):
-        return None
-    values = ours[unlike[0]], theirs[unlike[0]]
-    may_overlap = not all(values) or is_within(*values) or is_within(*reversed(values))
-    may_overlap |= unlike == ["party"] and answers_to(*values)
-    return None if may_overlap else one.total.cents + other.total.cents
+    return one.total.cents + other.total.cents if _are_apart(records, one.filters, other.filters) else None
+
+
+def _are_apart(records: Records, one: Filters, other: Filters) -> bool:
+    """Whether they differ only in being of two people, companies, categories, parties or states."""
+    unlike = [name for name, value in vars(one).items() if value != vars(other)[name]]
+    if len(unlike) != 1:
+        return False
+    ours, theirs = (vars(side)[unlike[0]] for side in (one, other))
+    if not (ours and theirs):
+        return False
+    match unlike[0]:
+        case "person":
+            return bool(ours.id != theirs.id)
+        case "cnpj":  # A branch's number stands for its whole company.
+            return reach.company_of(records, one) != reach.company_of(records, other)
+        case "party":
+            return not answers_to(ours, theirs)
+        case "state":
+            return not (is_within(ours, theirs) or is_within(theirs, ours))
+    return unlike == ["category"]
 
 
 def _difference(one: Side, other: Side) -> int | None:

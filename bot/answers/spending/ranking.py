@@ -159,12 +159,26 @@ def _total(selection: Selection, question: Question) -> Total | Blank:
     )
 
 
+def _is_of_those_who_spent(question: Question) -> bool:
+    """Whoever spent nothing on boats is not among those who spent most on them."""
+    return (
+        question.grouping is Grouping.LEGISLATOR
+        and question.order is Order.MOST
+        and question.measure is not Measure.GROWTH
+        and question.amounts.most_cents is None
+        and bool(question.filters.category)
+        and not question.filters.person
+    )
+
+
 def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by: str = "cents") -> Ranking:
     """`figures` has a row for each key, and columns named after fields of `Entry`."""
     if question.amounts.least_cents is not None:
         figures = figures[figures["cents"] >= question.amounts.least_cents]
     if question.amounts.most_cents is not None:
         figures = figures[figures["cents"] <= question.amounts.most_cents]
+    if _is_of_those_who_spent(question):
+        figures = figures[figures["cents"] > 0]
     if question.order is not Order.TIME:
         figures = figures.sort_values(by, ascending=question.order is Order.LEAST, kind="stable")
     figures = figures.drop(columns="change", errors="ignore")

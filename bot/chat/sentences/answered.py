@@ -293,7 +293,8 @@ def unanswered(context: Context, reading: Reading) -> list[Mark]:
         *sentence.marked(Kind.LEAST_PERCENT, Kind.MOST_PERCENT),
         *(sentence.marked(Kind.THEME) if question != "rollcall" and not reading.argument else []),
         *(sentence.marked(Kind.TOPIC) if question in (*_OF_THE_CHAT, "votes") else []),
-        *(sentence.marked(*_SETTING_OF) if question == "settings" else []),
+        *sentence.marked(Kind.LANGUAGE),
+        *(sentence.marked(Kind.WEEKDAY, Kind.HOUR) if question in ("settings", "follow") else []),
     ]
     decisive = _DECISIVE | {"in_favour", "against", "abstention"} if question == "votes" else _DECISIVE
     unmet = sentence.cues(*decisive - cues)

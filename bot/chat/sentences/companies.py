@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 from bot.answers.records import Records
 from bot.chat.parsing.vocabulary import month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
-from bot.chat.sentences.names import NameIndex
+from bot.chat.sentences.name_index import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb, mended
 from store.expenses import payees

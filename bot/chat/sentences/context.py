@@ -7,16 +7,15 @@ from typing import Any
 from bot.answers.filters import Filters, When, period_of
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Interruption, Reply, in_rows
-from bot.chat.sentences.exceptions import mark_exceptions
 from bot.chat.sentences.lexicon import Kind, Tag, listed
-from bot.chat.sentences.memory import Memory, filters_in
-from bot.chat.sentences.periods import all_time, take_steps
-from bot.chat.sentences.reading import OF_TARGETS, Reading
+from bot.chat.sentences.memory import Memory
+from bot.chat.sentences.periods import all_time
+from bot.chat.sentences.reading import Reading
+from bot.chat.sentences.referents import Referents
 from bot.chat.sentences.sentence import Mark, Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb
-from bot.chat.sentences.whom import Whom
 from store.expenses.vendors import Vendor
-from store.facts import HOUSES, STATES, Level
+from store.facts import HOUSES, STATES
 from store.months import Period, year_of
 
 _OF_MONEY = ("spending", "top", "compare", "receipts", "export", "vendor", "alerts", "changes")
@@ -32,78 +31,12 @@ def _within(own: Filters, group: Filters) -> Filters:
     )
 
 
-class Context(Whom):
+class Context(Referents):
     def __init__(self, composer: Composer, sentence: Sentence, memory: Memory) -> None:
-        if memory.command == "top":  # After a list, "tira o PL" leaves it out, and unfollows nobody.
-            mark_exceptions(sentence, is_of_a_list=not sentence.has("followed", "follow", "messages"))
         super().__init__(composer, sentence, memory)
-        take_steps(sentence, self._period_spoken_of, composer.this_month)
-        self.unused = [sentence.typed(mark.span) for mark in sentence.marked(Kind.UNUSABLE)]
-        self.unknown = sentence.unknown()  # A rule takes out those that it can use.
         self.passed_over: list[str] = []  # Named above the answer, which serves without them.
-        self.cnpj = sentence.first(Kind.CNPJ, Kind.BRAND)
         self.companies: list[Vendor] = []  # Of several, the first stands in until the chat is asked.
         self.notes: list[str] = []  # Wording keys of what the answer cannot tell, said above it.
-        self._take_the_company_listed()
-        self._take_the_last_company()
-        self._take_office_budget_for_quota()
-        self.names_printing = "printing" in sentence.values(Kind.CATEGORY)
-        self._take_printing_for_publicity()
-
-    @property
-    def _period_spoken_of(self) -> When | None:
-        """After "em que mês gastou mais?", "nesse mês" is the one that heads the list."""
-        last, options = self.last, self.memory.options
-        if last and options and "months" in last.flags and last.flags & {"most", "least"}:
-            return filters_in(self.composer, options[0].partition(" ")[2]).when
-        return last.filters.when if last else None
-
-    def _take_office_budget_for_quota(self) -> None:
-        """In Congress, "verba de gabinete" pays the staff. Assemblies and councils call their quota so."""
-        houses = [person.house for person in self.people] or self.houses
-        for mark in self.sentence.cues("office_budget"):
-            is_the_quota = houses and all(HOUSES[house].level is not Level.FEDERAL for house in houses)
-            self.sentence.mark_instead(
-                mark.span, Tag(Kind.CUE, "quota") if is_the_quota else Tag(Kind.TOPIC, "staff")
-            )
-
-    def _take_printing_for_publicity(self) -> None:
-        """Congress files a printer's bills under publicity. Only some assemblies have them apart."""
-        houses = [person.house for person in self.people] or self.houses or [next(iter(HOUSES))]
-        for mark in self.sentence.marked(Kind.CATEGORY):
-            if mark.tag.value == "printing" and not HOUSES[houses[0]].publishes_apart("printing"):
-                self.sentence.unmark(mark)
-                self.sentence.mark(mark.span, Tag(Kind.CATEGORY, "publicity"))
-
-    def _take_the_company_listed(self) -> None:
-        """After a list of companies, "essa empresa" is the first, and "a segunda" the second."""
-        marks = self.sentence.cues("that_company")
-        line = self.chosen_line or (next(iter(self.memory.options), "") if marks else "")
-        is_a_list = self.last and self.last.command == "top" and "vendors" in self.last.flags
-        if is_a_list and line and not self.cnpj:
-            self.cnpj = filters_in(self.composer, line.partition(" ")[2]).cnpj
-        elif marks and self.last and not self.cnpj:
-            self.cnpj = self.last.filters.cnpj
-
-    def _take_the_last_company(self) -> None:
-        """After a company, "lá" and "nela" mean it. "Lá no Senado" and "is there" point at nothing."""
-        sentence, last = self.sentence, self.last
-        if not (
-            last and last.filters.cnpj and self.has("spending", "pays", "receipts", "cases", "odd", "links")
-        ):
-            return
-        if self.cnpj or self.unknown or sentence.marked(Kind.COMPANY):
-            return
-        for place, word in enumerate(sentence.texts):
-            is_of_a_person = last.filters.person and sentence.has_at(place, "he", "she")
-            if word not in listed("at_a_company") or is_of_a_person:
-                continue
-            is_last = not sentence.are_in_one_clause(place, place + 1)
-            is_dated = any(sentence.marked_at(place + step, Kind.PERIOD) for step in (1, 2))
-            is_alone = all(len(mark.span) == 1 for mark in sentence.marks if place in mark.span)
-            if (is_last or is_dated) and is_alone:
-                sentence.mark_instead(range(place, place + 1), Tag(Kind.FILLER))
-                self.cnpj = last.filters.cnpj
 
     def about(self, topic: str) -> Reading:
         """A written answer. Its topic has more words than the lists do, so unknown ones are not reported."""
@@ -144,32 +77,6 @@ class Context(Whom):
 
     def button(self, reading: Reading, label: str = "") -> Button:
         return self.composer.button(reading.command, reading.text, label=label)
-
-    @property
-    def goes_on(self) -> bool:
-        """Whether it continues the last question, as "e em 2022?" does."""
-        opening = next((word.text for word in self.sentence.words if word.text not in listed("opener")), "")
-        is_greeting = self.sentence.has_at(0, "greeting")
-        is_opened = self.has("goes_on") or (opening in ("e", "and") and not is_greeting)
-        is_opened |= opening in ("agora", "now") and not self.sentence.question_cues
-        is_a_no = opening in ("nao", "no") and not self.sentence.are_in_one_clause(0, 1)  # "Não, o Fulano".
-        is_opened |= (
-            (is_a_no or self.sentence.has_at(0, "corrects"))
-            and not self.sentence.question_cues
-            and self.has_subject
-        )
-        return bool(self.last) and (is_opened or self._only_adds_someone)
-
-    @property
-    def _only_adds_someone(self) -> bool:
-        """As "a Fulana também" and "algum de Goiás?" do. A bare name or place asks for itself."""
-        sentence = self.sentence
-        if sentence.question_cues or self.unknown or self.has("asks", "wish", "greeting"):
-            return False
-        places = sentence.marked(Kind.STATE, Kind.PARTY, Kind.HOUSE)
-        is_a_complement = bool(places) and sentence.at(places[0].span.start - 1) in listed("preposition")
-        is_an_action = bool(self.last and self.last.command in OF_TARGETS)  # Too little to follow a state by.
-        return self.has("also") or (is_a_complement and not (sentence.names or is_an_action))
 
     @property
     def is_of_spending(self) -> bool:

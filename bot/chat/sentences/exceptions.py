@@ -5,7 +5,7 @@ up, so that it is never taken for the very filter that it rules out.
 """
 
 from bot.chat.sentences.lexicon import Kind, Tag, listed
-from bot.chat.sentences.names import one_each
+from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.sentence import Mark, Sentence
 
 LONGEST_BRIDGE = 3  # Small words between a "não" and what it denies.
@@ -24,6 +24,9 @@ def mark_exceptions(sentence: Sentence, *, is_of_a_list: bool = False) -> None:
         )
         if is_between_two and sentence.has_at(opening.start, "negation"):
             continue  # "Em 2020 não 2022" may deny either, so both are shown.
+        is_all_there_is = len(whole) == len(sentence.words) and sentence.at(0) == "nao"
+        if is_all_there_is and kind in (Kind.NAME, Kind.PERIOD) and not is_of_a_list:
+            continue  # "Não o Fulano" may lack its comma.
         alike = (Kind.HOUSE, Kind.USUAL_HOUSE) if kind is Kind.HOUSE else (kind,)
         has_another = any(mark.span.start not in whole for mark in sentence.marked(*alike))
         is_a_refusal = sentence.has_at(opening.start, "dismisses")

@@ -10,7 +10,8 @@ from bot.chat.sentences.companies import mark_companies, mark_payee
 from bot.chat.sentences.contrasts import mark_contrasts
 from bot.chat.sentences.exceptions import mark_exceptions
 from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, listed
-from bot.chat.sentences.names import NameFinder, name_index
+from bot.chat.sentences.name_index import name_index
+from bot.chat.sentences.names import NameFinder
 from bot.chat.sentences.periods import mark_periods
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.retractions import drop_what_is_taken_back
@@ -23,7 +24,7 @@ from bot.chat.sentences.roles import (
 )
 from bot.chat.sentences.senses import mark_senses
 from bot.chat.sentences.sentence import Name, Sentence
-from bot.chat.sentences.slips import mend_slips
+from bot.chat.sentences.slips import mend_slips, rejoined, write_out_by_context
 from bot.chat.sentences.spelling import is_too_long, known_form, looks_like_a_verb, words_in
 from bot.chat.sentences.splits import mark_splits
 from bot.chat.sentences.stories import pass_over_the_scene, pass_over_the_story, pass_over_their_own_name
@@ -37,8 +38,9 @@ _SPLIT_BY_A_PRONOUN = ("help", "what_is", "coverage", "sources", "complain")  # 
 def hear(composer: Composer, text: str) -> Sentence:
     if is_too_long(text):  # To read only a part could be to answer another question.
         raise Interruption(Reply([composer.say("heard.too_long")]))
-    sentence = Sentence(text, words_in(text))
     index = name_index(composer)
+    sentence = Sentence(text, rejoined(words_in(text), index))
+    write_out_by_context(sentence)
     names = NameFinder(sentence, index)
     _mark_codes(composer, sentence)
     mark_bills(composer, sentence)
@@ -181,7 +183,7 @@ def _stands_as_a_state(sentence: Sentence, place: int) -> bool:
         return not lexicon().is_filler(sentence.at(place))
     before, is_last = sentence.at(place - 1), place == len(sentence.words) - 1
     is_a_filler = lexicon().is_filler(sentence.at(place))
-    if not is_a_filler and before in ("o", "to", "from", "in"):
+    if not is_a_filler and before in ("o", "to", "from", "in", "just", "only", "so"):
         return True
     is_its_name = sentence.at(place) in listed("two_faced_place")
     # "Rio gasta mais?"

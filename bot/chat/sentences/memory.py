@@ -45,6 +45,14 @@ class NameInDoubt(Interruption):
         self.question = question  # With one of the namesakes standing in.
 
 
+class OnlyASubject(Interruption):
+    """The chat is asked what it wants to know of something. "Com isso" then means that thing."""
+
+    def __init__(self, reply: Reply, filters: Filters) -> None:
+        super().__init__(reply)
+        self.filters = filters
+
+
 @dataclass(frozen=True)
 class Memory:
     """Filters are spelled as on buttons, and people are named by their refs."""
@@ -178,22 +186,27 @@ def _filters_of_case(composer: Composer, code: str) -> Filters:
 
 def after_interruption(memory: Memory, interruption: Interruption) -> Memory:
     """A question whose name is in doubt is kept, so that a follow-up asks again whom it is about."""
+    if isinstance(interruption, OnlyASubject):
+        return _with_only(memory, Reading("spending", interruption.filters))
     if not isinstance(interruption, NameInDoubt):
         return memory
     asked = interruption.question
     if asked and asked.filters.person and not asked.against and asked.command not in OF_TARGETS:
-        return replace(
-            memory,
-            command=asked.command,
-            filters=spell(asked.filters),
-            against="",
-            filters_before="",
-            flags=sorted(asked.flags),
-            argument="",
-            amounts=asked.amounts,
-            has_moved_on=True,
-        )
+        return replace(_with_only(memory, asked), has_moved_on=True)
     return replace(memory, has_moved_on=True) if memory.people else memory
+
+
+def _with_only(memory: Memory, asked: Reading) -> Memory:
+    return replace(
+        memory,
+        command=asked.command,
+        filters=spell(asked.filters),
+        against="",
+        filters_before="",
+        flags=sorted(asked.flags),
+        argument="",
+        amounts=asked.amounts,
+    )
 
 
 def with_buttons(composer: Composer, memory: Memory, reply: Reply, command: str = "") -> Memory:

@@ -1,13 +1,10 @@
 """Finding legislators among other words. A part of a name counts only where nothing else explains it."""
 
-from functools import lru_cache
-
-from bot.answers.records import Records
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
+from bot.chat.sentences.name_index import NameIndex, likeliest_first, one_each, parts_of
 from bot.chat.sentences.sentence import Mark, Name, Sentence
-from bot.chat.sentences.spelling import Speller, is_roughly, looks_like_a_verb
+from bot.chat.sentences.spelling import is_roughly, looks_like_a_verb
 from store.people.legislators import Legislator
-from store.text import fold
 
 LONGEST_NAME = 6  # Words.
 MOST_WITH_A_RARE_NAME = 2
@@ -23,63 +20,8 @@ _ABOUT_SOMEONE = (
 )
 
 
-class NameIndex:
-    def __init__(self, members: tuple[Legislator, ...]) -> None:
-        self.parts = {person: _parts(fold(person.name).split()) for person in members}
-        self.having: dict[str, set[Legislator]] = {}
-        for person, parts in self.parts.items():
-            for part in parts:
-                self.having.setdefault(part, set()).add(person)
-        self.speller = Speller(self.having)
-
-    def with_any(self, spellings: list[str]) -> set[Legislator]:
-        return {person for spelling in spellings for person in self.having.get(spelling, ())}
-
-    def spellings(self, word: str) -> list[str]:
-        """The parts of names that a word may be. One that is itself a name is no slip for another."""
-        if lexicon().knows(word):
-            return [word]
-        if full_name := replacements("nickname").get((word,)):
-            return [word, full_name]
-        return [word, *(self.speller.sounding_like(word) if word in self.having else self.speller.near(word))]
-
-
-# Most changes to the records leave the legislators as they were.
-_index_of = lru_cache(maxsize=1)(NameIndex)
-
-
-def name_index(records: Records) -> NameIndex:
-    return records.home.cached("name index", lambda: _index_of(tuple(records.people.members)), is_pinned=True)
-
-
-def _parts(words: list[str]) -> list[str]:
-    return ["junior" if word == "jr" else word for word in words if word not in listed("particle")]
-
-
 def _is_everyday(word: str) -> bool:
     return lexicon().knows(word) or word in listed("common")
-
-
-def likeliest_first(people: set[Legislator]) -> list[Legislator]:
-    return sorted(
-        people, key=lambda person: (not person.is_sitting, -person.seen_month, person.name, person.id)
-    )
-
-
-def one_each(people: list[Legislator]) -> list[Legislator]:
-    """Someone who sat in two houses is offered once, under the seat that comes first."""
-    kept: list[Legislator] = []
-    for person in people:
-        if not any(_are_one(person, other) for other in kept):
-            kept.append(person)
-    return kept
-
-
-def _are_one(person: Legislator, other: Legislator) -> bool:
-    if person.house == other.house or (person.is_sitting and other.is_sitting):
-        return False
-    are_of_one_state = person.state == other.state or not (person.state and other.state)
-    return person.person == other.person != 0 or (fold(person.name) == fold(other.name) and are_of_one_state)
 
 
 class NameFinder:
@@ -96,7 +38,7 @@ class NameFinder:
             phrase = sentence.phrase(span)
             if not of_names.issuperset(phrase):
                 continue
-            parts = _parts(list(phrase))
+            parts = parts_of(list(phrase))
             if len(set(parts)) < 2 or {phrase[0], phrase[-1]} & listed("particle"):
                 continue
             people = set.intersection(*(having[part] for part in parts))

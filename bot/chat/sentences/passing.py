@@ -137,6 +137,14 @@ def _is_said_of_them(context: Context, run: range) -> bool:
     return is_beside and not (_tells_a_purpose(context, run) or _is_in_an_aside(context, run))
 
 
+def _is_beside_a_setting(context: Context, run: range) -> bool:
+    """After "resumo" or "só", it may be the day that is wanted."""
+    sentence = context.sentence
+    return sentence.has_at(run.start - 1, "digest", "only") and sentence.are_in_one_clause(
+        run.start - 1, run.start
+    )
+
+
 def is_plain_without(context: Context, reading: Reading) -> bool:
     """Whether the sentence says so fully what it asks that a word in passing cannot change it."""
     has, sentence = context.has, context.sentence
@@ -147,6 +155,8 @@ def is_plain_without(context: Context, reading: Reading) -> bool:
     is_named = bool(sentence.names or context.names_a_group or context.cnpj)
     if is_named and all(_is_before_the_question(context, run) for run in context.unknown):
         return True
+    if reading.command == "settings" and any(_is_beside_a_setting(context, run) for run in context.unknown):
+        return False
     if reading.command in (*OF_TARGETS, "following", "settings"):
         # "Compensa seguir a Fulana?" may be no request.
         start = sentence.question_start

@@ -11,7 +11,7 @@ from bot.chat.sentences.halves import Halves, after, completed, halves_of
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
 from bot.chat.sentences.memory import Memory, NameInDoubt
-from bot.chat.sentences.names import one_each
+from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.notes import notes_on
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.remarks import is_a_remark

@@ -34,6 +34,9 @@ def _asks_for_its_members(context: Context) -> bool:
     is_a_request |= sentence.at(0) in listed("shows") or " ".join(sentence.texts[:2]) in listed(
         "is_there_any"
     )
+    is_a_request |= not any(
+        listed(kind).isdisjoint(sentence.texts) for kind in ("tells_a_story", "of_an_inquiry")
+    )
     is_a_home = any(
         sentence.at(mark.span[-1]) not in listed("kind_of_place") for mark in sentence.cues("lives")
     )

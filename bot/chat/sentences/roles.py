@@ -1,7 +1,7 @@
 """Known words that, where they stand, do not mean what they usually do."""
 
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
-from bot.chat.sentences.names import NameIndex
+from bot.chat.sentences.name_index import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from store.facts.states import REGIONS
 from store.months import MONTHS_IN_YEAR, Period
@@ -33,8 +33,15 @@ def mark_relations(sentence: Sentence, index: NameIndex) -> None:
             sentence.mark_instead(span, Tag(Kind.CUE, "its_party"))
         elif word in ("estado", "state") and sentence.has("a_lot"):  # Their peers are their state's members.
             sentence.mark_instead(span, Tag(Kind.FILLER))
+        elif word in listed("relative") and _is_named_next(sentence, place, index):
+            sentence.mark_instead(range(place, place + 2), Tag(Kind.FILLER))
         elif word in listed("relative") and not _is_already_named(sentence, place):
             sentence.mark_instead(span, Tag(Kind.UNUSABLE, "relations"))
+
+
+def _is_named_next(sentence: Sentence, place: int, index: NameIndex) -> bool:
+    """As in "o filho dele, Fulano"."""
+    return sentence.at(place + 1) in ("dele", "dela") and _begins_a_name(sentence, place + 2, index)
 
 
 def _is_already_named(sentence: Sentence, place: int) -> bool:

@@ -39,10 +39,23 @@ def _mark_whos(sentence: Sentence) -> None:
             sentence.mark_instead(mark.span, Tag(Kind.CUE, "who"), Tag(Kind.CUE, "asks"))
 
 
+def _mark_titles(sentence: Sentence) -> None:
+    """ "A deputada que mais gasta" asks for a group, while "os ex-deputados Fulano e Beltrano" names none."""
+    for mark in sentence.marked(Kind.UNUSABLE):
+        if mark.tag.value == "groups" and sentence.marked_at(mark.span.stop, Kind.NAME):
+            sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+    if sentence.names or sentence.marked(Kind.UNUSABLE) or not sentence.has("most", "least"):
+        return
+    for place, word in enumerate(sentence.texts):
+        if word in ("deputada", "senadora") and sentence.at(place + 1) in ("que", "mais", "menos"):
+            sentence.mark(range(place, place + 1), Tag(Kind.UNUSABLE, "groups"))
+
+
 def mark_senses(sentence: Sentence) -> None:
     _mark_councils(sentence)
     _mark_aims(sentence)
     _mark_whos(sentence)
+    _mark_titles(sentence)
     for place, word in enumerate(sentence.texts):
         span = range(place, place + 1)
         if any(mark.span != span for mark in sentence.marks if place in mark.span):
@@ -67,6 +80,14 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
         case "first" if sentence.has_at(place - 1, "most", "least"):
             return Tag(Kind.FILLER)
         case "votou" | "votaram" | "votar" if _is_at_an_election(sentence, place):
+            return Tag(Kind.FILLER)
+        case "add" if sentence.has("spending", "costs") and not sentence.has("followed"):
+            return Tag(Kind.CUE, "total")
+        case "avisa" | "avise" if before != "me" and sentence.at(place + 1) in ("o", "a", "pro", "pra"):
+            return Tag(Kind.UNUSABLE, "relations") if sentence.marked_at(place + 2, Kind.NAME) else None
+        case "pauta" if before in ("sem", "uma") and not sentence.has("voting"):  # A reporter's.
+            return Tag(Kind.FILLER)
+        case "receber" if sentence.has("export"):
             return Tag(Kind.FILLER)
         case "parar" if before in ("vai", "foi", "vao", "foram"):
             return Tag(Kind.FILLER)

@@ -1,11 +1,52 @@
 """Which words of a sentence are slips for known ones."""
 
+from dataclasses import replace
+
 from bot.chat.composer import Composer
-from bot.chat.sentences.lexicon import Kind, lexicon, listed
-from bot.chat.sentences.names import NameIndex
-from bot.chat.sentences.sentence import Sentence
+from bot.chat.sentences.lexicon import Kind, lexicon, listed, replacements
+from bot.chat.sentences.name_index import NameIndex
+from bot.chat.sentences.sentence import Sentence, Word
 from bot.chat.sentences.spelling import is_plain_slip, known_form, mended
+from store.text import fold
 from store.votes import search
+
+SHORTEST_PART = 2  # Letters.
+SHORTEST_REJOINED = 6
+
+
+def rejoined(words: list[Word], index: NameIndex) -> list[Word]:
+    """With the words that a stray space cut in two made whole: "passa gem"."""
+    whole: list[Word] = []
+    for word in words:
+        if whole and whole[-1].clause == word.clause and _are_one_word(whole[-1].typed, word.typed, index):
+            typed = whole[-1].typed + word.typed
+            whole[-1] = replace(whole[-1], text=fold(typed), typed=typed)
+        else:
+            whole.append(word)
+    return whole
+
+
+def _are_one_word(first: str, second: str, index: NameIndex) -> bool:
+    parts = fold(first), fold(second)
+    joined = "".join(parts)
+    if min(map(len, parts)) < SHORTEST_PART or len(joined) < SHORTEST_REJOINED:
+        return False
+    are_words = all(
+        part in lexicon().words or part in index.having or part in listed("common") for part in parts
+    )
+    if are_words:
+        return joined in listed("verb_of_one")  # "Gas tou".
+    return lexicon().knows(joined) or joined in index.having
+
+
+def write_out_by_context(sentence: Sentence) -> None:
+    """Short forms that are words too: "falta mt" is not about Mato Grosso."""
+    is_of_the_digest = not {"resumo", "digest"}.isdisjoint(sentence.texts)
+    for place, word in enumerate(sentence.words):
+        if word.typed == "mt" and sentence.at(place - 1) in listed("verb_of_one") | {"mata"}:
+            sentence.respell(place, "muito")
+        elif is_of_the_digest and (day := replacements("short_weekday").get((word.text,))):
+            sentence.respell(place, day)
 
 
 def mend_slips(composer: Composer, sentence: Sentence, index: NameIndex) -> None:

@@ -38,8 +38,10 @@ _SIGNS = {
     "🚗": "carro",
     "📞": "telefone",
 }
+# A dash stands for "menos" only where "mais" would: "quem - gastou", "e -?".
+_MINUS = r"(?i:(?<=\bq )|(?<=\bqm )|(?<=\bque )|(?<=\bquem )|(?<=^e ))-(?= (?:gast|falt|vot|us|pag)| ?\?|$)"
 # An address, a legislator's id or a number with its punctuation is one word.
-_TOKEN = re.compile(rf"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|[{''.join(_SIGNS)}]")
+_TOKEN = re.compile(rf"https?://\S+|[a-z_]+:[\w-]+|\d+(?:[./:,-]\d+)+h?|[^\W_]+|[{''.join(_SIGNS)}]|{_MINUS}")
 _PAUSE = re.compile(r"[,;:!?()\n…—]|\s-\s|\.")
 _LAUGH = re.compile(r"k{2,}\w?|(?:rs)+|(?:[hk]+[aeiu]+){2,}[hk]*")
 _LETTERS_IN_A_LAUGH = 3
@@ -101,13 +103,15 @@ def words_in(text: str) -> list[Word]:
 
 
 def _written_out(typed: str) -> str:
-    if typed in _SIGNS:
-        return _SIGNS[typed]
+    if typed in _SIGNS or typed == "-":
+        return _SIGNS.get(typed, "menos")
     if not typed.isalnum():
         return typed.lower()
     word = fold(typed) or typed.lower()
     if top := re.fullmatch(r"top([0-9]+)", word):
         return f"top {top[1]}"
+    if year := re.fullmatch(r"2k([12][0-9])", word):
+        return f"20{year[1]}"
     if word.isalpha() and word not in lexicon().words:
         if _LAUGH.fullmatch(word) and len(set(word)) <= _LETTERS_IN_A_LAUGH:
             return "kk"

@@ -54,6 +54,8 @@ def _asked_by(sentence: Sentence, place: int) -> str:
     if word == "on":
         is_stranded = not sentence.are_in_one_clause(place, place + 1) or sentence.at(place + 1) == "in"
         return "categories" if is_stranded and "what" in sentence.texts and has("spending", "costs") else ""
+    if sentence.texts[place - 2 :] == ("e", "com", "quem") and has("how_much") and has("spending"):
+        return "vendors"
     is_of_the_bot = not listed("looks_up").isdisjoint(sentence.texts)  # "Onde eu vejo as notas?"
     if is_of_the_bot or not sentence.has_at(place, "asks"):
         return ""

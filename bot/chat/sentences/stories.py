@@ -24,6 +24,7 @@ _OF_A_STORY = (
     "links",
     "minimum",
     "ever",
+    "followed",
 )
 _DETAILS = (Kind.CATEGORY, Kind.BRAND, Kind.PERIOD, Kind.NUMBER, Kind.GROUPING, Kind.UNUSABLE, Kind.PARTY)
 _HOMES = (Kind.STATE, Kind.TOWN)

@@ -4,7 +4,7 @@ from functools import cache
 
 from bot.chat.parsing.vocabulary import month_numbers
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
-from bot.chat.sentences.names import NameIndex
+from bot.chat.sentences.name_index import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import sound_of
 from store.facts import STATES, towns

@@ -227,8 +227,22 @@ def _not_of_money(context: Context, reading: Reading) -> list[Mark]:
     return of_a_seat if context.people or context.last else [*of_a_seat, *sentence.cues("members")]
 
 
+def _points_at_nothing(context: Context, reading: Reading) -> list[Mark]:
+    """ "Quem mais gastou com isso?" is not about all spending."""
+    sentence = context.sentence
+    if reading.command not in ("top", "spending") or reading.filters.category or reading.filters.cnpj:
+        return []
+    return [
+        mark
+        for mark in sentence.cues("that")
+        if " ".join(sentence.texts[mark.span.stop - 2 : mark.span.stop]) in listed("on_that")
+        and not (context.last and context.last.command in ("top", "spending"))
+    ]
+
+
 # Each gives the known words that change nothing in the reading, though they change the question.
 _CHECKS = (
+    _points_at_nothing,
     _not_of_money,
     _denials,
     _exclusives,

@@ -8,7 +8,7 @@ from bot.chat.composer import Composer
 from bot.chat.parsing.vocabulary import grammar_words
 from bot.chat.sentences.lexicon import Kind, listed, replacements
 from bot.chat.sentences.memory import Memory
-from bot.chat.sentences.names import one_each
+from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Mark, Name, Sentence
 from store.expenses import spending
@@ -67,9 +67,12 @@ class Whom:
     def _with_claims(self, people: list[Legislator]) -> list[Legislator]:
         """Those who claimed expenses in the periods named; all of them if none did, or none is named."""
         periods = [period_of(when, self.composer.this_month) for when in self.sentence.periods]
-        if not (periods and 1 < len(people) <= MOST_LOOKED_UP):
+        is_of_money = self.has("spending", "costs", "receipts") or self.sentence.marked(Kind.CATEGORY)
+        if not ((periods or is_of_money) and 1 < len(people) <= MOST_LOOKED_UP):
             return people
         months = {person: spending.months_with_claims(self.composer.db, person.id) for person in people}
+        if not periods:  # Of someone's two seats, one without any claim is not the one meant.
+            return sorted(people, key=lambda person: not months[person])
         return [
             person
             for person in people
@@ -82,8 +85,9 @@ class Whom:
         before = [*(name.people[0] for name in self.sentence.retracted), *self.remembered[:1]]
         surnames = {person.name.split()[-1] for person in before} - {word.title() for word in typed}
         kin = [person for person in people if person.name.split()[-1] in surnames]
-        names = (replacements("best_known").get(typed), " ".join(typed))
-        likeliest = kin or [person for person in people if fold(person.name) in names]
+        best_known = [one for one in people if fold(one.name) == replacements("best_known").get(typed)]
+        whole = [one for one in people if fold(one.name) == " ".join(typed) and (one.is_sitting or typed[1:])]
+        likeliest = kin or best_known or whole
         return likeliest if len(likeliest) == 1 else people
 
     def _had_left(self, person: Legislator) -> bool:
@@ -204,6 +208,7 @@ class Whom:
     def states(self) -> list[str]:
         named = self.places(Kind.STATE) or list(dict.fromkeys(map(_state_of_town, self.places(Kind.TOWN))))
         is_own = self.has("own_place") or (self.has("mine") and self.has("members"))
+        is_own |= self.has("members") and not listed("ours").isdisjoint(self.sentence.texts)
         return named or ([self.memory.home_state] if is_own and self.memory.home_state else [])
 
     @cached_property

@@ -227,7 +227,9 @@ def _names(composer: Composer, card: RollCallCard) -> Lines:
     for vote, voters in groupby(card.page.of(card.voters), lambda voter: voter.vote):
         names = joined((_tagged_name(voter, filters) for voter in voters), ", ")
         lines.append(composer.say("rollcall.names", vote=text.vote_name(composer, vote), names=names))
-    return [*(lines or [composer.say("rollcall.no_names")]), composer.page_line(card.page)]
+    is_unlisted = card.question.side is Side.ABSENT and not rules_of(card.origin.house).lists_absentees
+    nobody = composer.say("rollcall.none_known_absent" if is_unlisted else "rollcall.no_names")
+    return [*(lines or [nobody]), composer.page_line(card.page)]
 
 
 def _tagged_name(voter: Voter, filters: Filters) -> str:

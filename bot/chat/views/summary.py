@@ -74,7 +74,7 @@ def _standing(composer: Composer, found: Summary) -> Lines:
     say, lines = composer.say, []
     if found.rate and not found.rate.cents and isinstance(found.total, Total) and found.filters.person:
         return [say("spending.only_open", period=found.rate.period)] if found.total.cents > 0 else []
-    if found.rate:
+    if found.rate and found.rate.cents:
         lines.append(figures.rate_line(composer, found.rate, found.filters))
     if share := found.quota_share:
         lines.append(say("spending.above_quota" if share > 1 else "spending.quota", share=share))

@@ -181,6 +181,10 @@ def _with_order(context: Context, reading: Reading) -> frozenset[str]:
     is_more_better = not flags.isdisjoint({"turnout", "loyalty"})
     is_least = has("least") or has("worst" if is_more_better else "best")
     if is_least and not (has("reverse") and "least" in flags):
-        return flags - {"most"} | {"least"}
+        # The least total is only that of whoever sat for least time.
+        is_by_month = flags.isdisjoint(Grouping) and not (
+            has("total") or reading.filters.cnpj or reading.amounts
+        )
+        return flags - ({"most", "total"} if is_by_month else {"most"}) | {"least"}
     is_of_time = not flags.isdisjoint({"months", "years"})  # Otherwise they stand in order of time.
     return flags - {"most", "least"} | ({"most"} if is_of_time else set())

@@ -20,12 +20,24 @@ def pressed_button(context: Context) -> Reading | None:
     ]
     if companies and context.has("who"):  # "Quem paga a primeira?" is about all its clients.
         return Reading("vendor", Filters(cnpj=companies[0].value))
+    if context.has("profile") and context.chosen_line and (people := context.people_in(line)):
+        return Reading("profile", Filters(people[0]))
     return Reading.of_line(line) if line else None
+
+
+def _takes_it_off(context: Context) -> bool:
+    """Just after a following, "tira" or "ah não, cancela". In "não tira", it stays."""
+    sentence, last = context.sentence, len(context.sentence.words) - 1
+    is_denied = sentence.has_at(last - 1, "negation") and sentence.are_in_one_clause(last - 1, last)
+    return bool(context.memory.on_undo) and sentence.at(last) in listed("takes_off") and not is_denied
 
 
 def undoing(context: Context) -> Reading | None:
     sentence = context.sentence
-    if not context.has("undo") or context.has("negation") or context.has_subject:
+    if (
+        not (_takes_it_off(context) or (context.has("undo") and not context.has("negation")))
+        or context.has_subject
+    ):
         return None
     unknown = {word for run in context.unknown for word in sentence.phrase(run)}
     if unknown - listed("takes_back") or sentence.question_cues - {"undo", "stop", "halt", "greeting"}:

@@ -8,9 +8,10 @@ from bot.chat.request import company_label
 from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, lexicon, listed
-from bot.chat.sentences.memory import NameInDoubt
+from bot.chat.sentences.memory import NameInDoubt, OnlyASubject
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.leftovers import money_filters
+from bot.chat.sentences.rules.sequels import asks_which_members
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb
 from store.expenses import payees
@@ -200,17 +201,27 @@ def find_company(context: Context) -> None:
             context.cnpj = ""
 
 
+def _asks_who_paid(context: Context) -> bool:
+    """After a company, "de quem?" or "de quais deputados?"."""
+    sentence = context.sentence
+    is_of_members = context.has("members") and context.has("asks", "which_are", "how_many", "who")
+    is_narrowed = (
+        context.people or context.parties or context.states or context.categories or sentence.periods
+    )
+    is_a_complement = sentence.at(sentence.at(0) in ("e", "and")) in listed("preposition")
+    is_asked = (
+        (context.has("who") and context.is_bare)
+        or (is_of_members and is_a_complement)
+        or asks_which_members(context)
+    )
+    return is_asked and not (is_narrowed or sentence.question_cues - {"how_many"} or context.unknown)
+
+
 def vendor(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
     last = context.last
-    if (
-        last
-        and last.command == "vendor"
-        and has("who")
-        and context.is_bare
-        and not (sentence.question_cues or context.unknown)
-    ):
-        return last  # "De quem?" Its card says who paid.
+    if last and last.command == "vendor" and _asks_who_paid(context):
+        return last  # Its card says who.
     is_an_everyday_word = fold(sentence.text) in listed("common") and not (last and last.command == "vendor")
     if not context.cnpj or context.people or is_an_everyday_word:
         return None
@@ -262,7 +273,8 @@ def lone_word(context: Context) -> Reading | None:
         filters = context.filters()
         most = context.button(Reading("top", filters), say.plain("heard.most_button"))
         total = context.button(Reading("spending", filters), say.plain("heard.total_button"))
-        raise context.stop("heard.which_question", most, total, what=say.category(filters.category))
+        stop = context.stop("heard.which_question", most, total, what=say.category(filters.category))
+        raise OnlyASubject(stop.reply, filters)
     is_small_talk = context.has("greeting", "thanks", "goodbye", "asks", "agrees")
     if is_small_talk or len(sentence.words) > LONGEST_LONE_PHRASE:
         return None

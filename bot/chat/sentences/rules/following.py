@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.chat.confirming import ask_before_unfollowing_all, only_digest_button
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.companies import take_company
 from bot.chat.sentences.rules.leftovers import unknown_name
@@ -22,6 +22,8 @@ def _wants_to_stop(context: Context) -> bool:
     # In "me avisa quando ela parar", what stops is not the following.
     is_followed_first = bool(wishes and stops) and wishes[0].span.stop < stops[0].span.start
     if has("asks") and (is_followed_first or has("voting")):
+        return False
+    if "meant" in sentence.texts and not has("follow", "unfollow"):  # "Stop, I meant Fulana".
         return False
     if has("unfollow") or (stops and has("follow", "followed", "messages", "digest")):
         return True
@@ -85,7 +87,7 @@ def _undone(following: Reading) -> Reading:
 
 def _wants_to_follow(context: Context) -> bool:
     has = context.has
-    if has("how_much", "most", "least", "what_is", "loyalty", "dissent") or (
+    if has("how_much", "most", "least", "what_is", "loyalty", "dissent", "export") or (
         "parties" in context.groupings and (context.has_subject or has("who"))
     ):
         return False
@@ -114,10 +116,23 @@ def _wants_to_follow(context: Context) -> bool:
     return has("follow", "followed") or (has("wants") and has("messages") and context.has_subject)
 
 
+def _only_wonders(context: Context) -> bool:
+    """As "se eu seguir a Fulana, o que recebo?" does. Nothing is changed on a supposition."""
+    sentence = context.sentence
+    return any(
+        " ".join(sentence.texts[start : start + 2]) in listed("supposes")
+        for mark in sentence.cues("follow", "followed")
+        for start in (mark.span.start - 2, mark.span.start - 1)
+    )
+
+
 def following(context: Context) -> Reading | None:
     has = context.has
     if has("how_much") and has("spending"):  # "Tô de olho no PT, quanto gastaram?"
         return None
+    if has("follow", "followed") and _only_wonders(context):
+        context.sentence.mark_instead(range(len(context.sentence.words)), Tag(Kind.FILLER))
+        return context.about("following")
     if has("followed") and not (context.has_subject and has("alters", "follow")):
         is_theirs = not context.unknown or has("mine", "who")
         return Reading("following") if is_theirs else None

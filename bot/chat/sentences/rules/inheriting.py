@@ -30,20 +30,37 @@ def of_the_last_two(context: Context) -> Reading | None:
 
 
 def within_the_last(context: Context, filters: Filters) -> Filters:
-    """After a party's spending, "quem mais gastou?" is about the same."""
-    last = context.last
-    if (
-        not last
-        or not context.is_a_fragment
-        or filters.names_people
-        or context.has("everything", "ranking", "members")
-    ):
+    """After a party's spending, "quem mais gastou?" is about the same. "Gasta" asks in general."""
+    last, sentence = context.last, context.sentence
+    if not last or last.command not in ("start", "spending") or context.has("everything", "nation"):
         return filters
-    if last.command == "spending" and "gastou" in context.sentence.texts:
-        filters = replace(filters, when=filters.when or last.filters.when)
-    if last.command in ("spending", "start") and not last.filters.person:
-        return replace(filters, house=last.filters.house, party=last.filters.party, state=last.filters.state)
-    return filters
+    before = last.filters
+    if _asks_for_its_members(context, last):
+        return replace(before, house=filters.house or before.house)
+    is_a_new_list = any(  # As "ranking" is, and "o campeão" is not.
+        not sentence.has_at(mark.span.start, "most") for mark in sentence.cues("ranking")
+    )
+    if filters.names_people or is_a_new_list or context.has("members"):
+        return filters
+    if last.command == "spending" and not context.is_a_fragment:
+        return filters
+    if last.command == "spending" and "gasta" not in sentence.texts:
+        filters = replace(filters, when=filters.when or before.when)
+        if not (before.person or filters.category or filters.cnpj or context.has("total", "any_kind")):
+            filters = replace(filters, category=before.category)
+    if before.person:
+        return filters
+    return replace(filters, house=before.house, party=before.party, state=before.state)
+
+
+def _asks_for_its_members(context: Context, last: Reading) -> bool:
+    """After a party's or a state's sum, "quais deputados gastaram mais?" or "me dá o ranking"."""
+    own = replace(context.own_filters, house="", cnpj=context.cnpj)
+    if last.command != "spending" or not (last.filters.party or last.filters.state) or own != Filters():
+        return False
+    is_past = not listed("past_of_money").isdisjoint(context.sentence.texts)
+    is_asked = is_past if context.has("members") else context.has("ranking") and context.is_a_fragment
+    return is_asked and not context.has("total", "any_kind", "ever")
 
 
 def split_of_the_last(context: Context, filters: Filters, grouping: str) -> Filters:

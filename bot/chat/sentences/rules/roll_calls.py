@@ -149,9 +149,10 @@ def roll_calls(context: Context) -> Reading | None:
     is_of_who = has("who") and not (context.people or context.names_a_group)
     is_of_one_vote = any(word.text in listed("voted") for word in sentence.words) and not sentence.periods
     points_back = has("that") or context.goes_on or is_of_who or is_of_one_vote or _continues(context)
+    is_of_the_whole_vote = not listed("of_a_whole_vote").isdisjoint(sentence.texts) or has("outcome")
+    points_back |= is_of_the_whole_vote and context.is_bare and context.is_a_fragment
     if not subject and points_back and not has("recent", "this_week"):
         subject = context.last_argument("rollcall")
-    is_of_the_whole_vote = not listed("of_a_whole_vote").isdisjoint(sentence.texts) or has("outcome")
     is_still_theirs = (
         context.goes_on or context.is_a_fragment or "votou" in sentence.texts
     ) and not is_of_the_whole_vote

@@ -69,6 +69,8 @@ def _amount(context: Context) -> str:
     )
     is_a_floor = bool(context.sentence.marked(Kind.FLOOR)) != has("stop", "negation")  # "Nada abaixo de mil".
     is_asked = has("minimum") or (len(bounds) == 1 and is_a_floor) or (has("above") and number)
+    if context.memory.topic == "alerts" and not has("follow", "messages", "minimum"):
+        return ""  # It is meant to narrow the list just shown.
     return f"minimum {number}".strip() if is_a_wish and is_asked and not context.has_subject else ""
 
 
@@ -107,7 +109,8 @@ def _time(context: Context) -> str:
     # In "de segunda para sexta", the last is wanted.
     named = {"day": next(reversed(context.sentence.values(Kind.WEEKDAY)), ""), "hour": _hour(context)}
     is_a_change = has(*_OF_MESSAGES, "alters") or (
-        context.memory.topic == "settings" and not context.has_subject
+        context.memory.topic in ("settings", "digest", "following")
+        and not (context.has_subject or context.unknown or has("spending", "voting"))
     )
     if is_a_change and any(named.values()):
         return " ".join(f"{name} {value}" for name, value in named.items() if value)
