@@ -1,6 +1,7 @@
 """Fitting and storing the models of one legislature's votes."""
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from analysis.voting.legislature import AXES, fit_legislature
 from analysis.voting.profiles import MIN_VOTES
@@ -18,7 +19,9 @@ def model_legislature(db: Db, house: str, legislature: int, now: float) -> int:
     """Returns how many members have a position."""
     ballots = frames.ballots(db, house, legislature)
     roll_calls = frames.roll_calls(db, house, legislature)
-    fitted = fit_legislature(ballots, roll_calls, _previous_map(db, house, legislature))
+    # More threads would only spin while they wait, and their number would show in the last digits.
+    with threadpool_limits(1):
+        fitted = fit_legislature(ballots, roll_calls, _previous_map(db, house, legislature))
     with db.writing():
         results.clear(db, house, legislature)
         models.delete(db, house, VoteSummary, legislature)
