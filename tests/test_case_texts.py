@@ -112,6 +112,7 @@ def test_a_year_of_invoices_issued_on_one_day_are_all_late():
     day = bill(1, 12, 100)["day"]
     [late] = found("late_invoice", [bill(27_500, month, **SERVICE) | {"day": day} for month in YEAR])
     assert (late.evidence.count, late.evidence.days) == (12, 403)
+    assert "leaves out shorter delays" in told(late)
 
 
 def test_a_price_says_when_another_office_paid_more_than_the_usual_too():

@@ -104,6 +104,13 @@ def test_a_share_is_counted_in_bills_against_the_other_ties():
     assert measured("weekends", rows) == (2, 0)  # 1 January 2022 was a Saturday.
 
 
+def test_where_the_whole_category_is_the_peers_their_fixed_fees_count_in_its_share():
+    fees = [bill(3000, month, vendor=2) for month in (1, 2, 3)]
+    rows = [bill(100 * day, day=day) for day in (3, 4, 5)] + fees + [bill(51.3, vendor=3)]
+    assert measured("round_amounts", rows) == (3, 0.75)
+    assert strength("round_amounts", fees + rows[:3]) == 0
+
+
 def test_a_feature_that_needs_what_a_house_lacks_is_unknown():
     ledger = ledger_of([bill(500, day=1)])
     ledger.abilities.remove("days")

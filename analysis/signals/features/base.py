@@ -104,8 +104,17 @@ def share(ties: Ties, marks: Array) -> Measure:
 
 
 def share_unless_fee(ties: Ties, marks: Array) -> Measure:
-    """A fixed fee's amount and due day are one fact, however many months repeat them."""
-    return share(ties, marks & ~ties.of_bills[ties.is_billed(Billing.FEE)])
+    """A fixed fee's amount and due day are one fact, however many months repeat them.
+
+    Other ties' fees still count in the peers' share, as a reader would count them.
+    """
+    marked, is_fee = share(ties, marks), ties.is_billed(Billing.FEE)
+    return replace(
+        marked,
+        value=np.where(is_fee, 0, marked.value),
+        strength=np.where(is_fee, 0, marked.strength),
+        marks=marks & ~ties.of_bills[is_fee],
+    )
 
 
 def count_among(ties: Ties, count: Array, among: Array, marks: Array | None = None) -> Measure:
