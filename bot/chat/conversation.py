@@ -250,8 +250,10 @@ def _remember(session: Session, before: Memory, understood: Understood | None, r
     after = memory.with_buttons(session, before, reply, understood.command.name if understood else "")
     if understood and understood.spoken_of:
         after = memory.with_question(session, after, "profile", "", understood.spoken_of)
-    for one in (*understood.others, understood) if understood else ():
-        after = memory.with_question(session, after, one.command.name, one.text, one.question)
+    for place, one in enumerate((*understood.others, understood) if understood else ()):
+        after = memory.with_question(
+            session, after, one.command.name, one.text, one.question, is_alongside=place > 0
+        )
     if understood and not understood.others:
         after = memory.with_undoing(session, after, understood.command.name, understood.question)
     if after != Memory(language=after.language):

@@ -264,6 +264,12 @@ class Context(Referents):
         return not (self.has_subject or self.categories or self.sentence.periods or self.cnpj)
 
     @property
+    def adds_no_filter(self) -> bool:
+        """Whether all that it names was in the last question, as in "qual senador gastou mais?"."""
+        own, last = vars(replace(self.own_filters, cnpj=self.cnpj)), self.last
+        return bool(last and all(value == vars(last.filters)[name] for name, value in own.items() if value))
+
+    @property
     def _asks_for_a_part(self) -> bool:
         """Of some spending: its receipts, its vendors, its kinds or its months."""
         is_split = not {"vendors", "categories", "months", "years"}.isdisjoint(self.groupings)

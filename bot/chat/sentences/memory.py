@@ -61,6 +61,7 @@ class Memory:
     filters: str = ""
     against: str = ""
     filters_before: str = ""  # Of the question before, if both asked for spending that can be compared.
+    alongside: list[str] = field(default_factory=list)  # The filters of others who got the same answer.
     flags: list[str] = field(default_factory=list)
     argument: str = ""
     amounts: str = ""
@@ -122,8 +123,16 @@ def keep(composer: Composer, memory: Memory) -> None:
         logger.warning("a chat's last question was not kept: %s", error)
 
 
-def with_question(composer: Composer, memory: Memory, command: str, text: str, question: object) -> Memory:
-    """`question` is any command's, however it was asked: by a sentence, a command or a button."""
+def with_question(
+    composer: Composer,
+    memory: Memory,
+    command: str,
+    text: str,
+    question: object,
+    *,
+    is_alongside: bool = False,
+) -> Memory:
+    """`question` is any command's, however it was asked. It `is_alongside` the last if one reply has both."""
     if isinstance(question, str):
         question = composer.people.by_ref.get(question.lower(), question)
     filters = (
@@ -152,6 +161,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
     is_of_a_sum = command in ("spending", "vendor") or (
         command == "top" and bool(filters.person) and set(flags).isdisjoint(CONDUCT)
     )
+    is_the_same_question = (command, flags, argument) == (memory.command, memory.flags, memory.argument)
     are_rivals = (
         is_of_a_sum
         and command == memory.command
@@ -161,6 +171,7 @@ def with_question(composer: Composer, memory: Memory, command: str, text: str, q
         memory,
         command=command,
         filters_before=memory.filters if are_rivals else "",
+        alongside=[*memory.alongside, memory.filters] if is_alongside and is_the_same_question else [],
         filters=spell(filters),
         against=spell(against) if against else "",
         flags=flags,
@@ -203,6 +214,7 @@ def _with_only(memory: Memory, asked: Reading) -> Memory:
         filters=spell(asked.filters),
         against="",
         filters_before="",
+        alongside=[],
         flags=sorted(asked.flags),
         argument="",
         amounts=asked.amounts,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.memory import filters_in
 from bot.chat.sentences.reading import OF_TARGETS, Reading
 
 MOST_IN_ONE_REPLY = 4
@@ -59,6 +60,8 @@ def _one_for_each(context: Context, reading: Reading) -> dict[str, Reading]:
         sides = _sides(context, reading)
     elif filters.person:
         sides = [replace(filters, person=person) for person in context.people]
+    if len(sides) < 2 and reading.command not in OF_TARGETS:
+        sides = _of_those_just_compared(context, reading)
     if len(sides) > 1:
         return {composer.dated_subject(side): replace(reading, filters=side) for side in sides}
     bills = context.sentence.marked(Kind.BILL)
@@ -81,6 +84,19 @@ def _sides(context: Context, reading: Reading) -> list[Filters]:
     if field == "when":
         context.use(Kind.PERIOD)
     return [replace(filters, **{field: value}) for value in values]
+
+
+def _of_those_just_compared(context: Context, reading: Reading) -> list[Filters]:
+    """After an answer about several, a question that names nobody is about each, and not only about one."""
+    last = context.last
+    if not last or context.own_filters.names_people or not reading.filters.names_people:
+        return []
+    before = [filters_in(context.composer, spelled) for spelled in context.memory.alongside]
+    theirs = [
+        replace(reading.filters, person=side.person, house=side.house, party=side.party, state=side.state)
+        for side in (*before, *last.sides)
+    ]
+    return theirs if reading.filters in theirs else []
 
 
 def _are_several_bills(context: Context) -> bool:

@@ -12,7 +12,7 @@ from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Mark, Name, Sentence
 from store.expenses import spending
-from store.facts import HOUSES, towns
+from store.facts import HOUSES, Level, towns
 from store.facts.states import is_within
 from store.people import legislators
 from store.people.legislators import Legislator
@@ -171,10 +171,21 @@ class Whom:
 
     @property
     def _chooses_between_two(self) -> bool:
-        """After two people were compared, "quem falta mais?" is about them."""
-        is_a_pair = bool(self.last and self.last.against and self.last.against.person)
-        is_of_others = self.names_a_group or self.has("members", "ranking", "everything")
-        return is_a_pair and self.has("who") and self.has(*CONDUCT) and not is_of_others
+        """After two people were compared, "quem falta mais?" or "algum tem caso?" is about them."""
+        return bool(self.last and self.last.against and self.last.against.person) and self._is_of_both_sides
+
+    @property
+    def _is_of_both_sides(self) -> bool:
+        """Whether it asks something else of the two that were compared, and names nobody."""
+        sentence = self.sentence
+        is_of_others = sentence.marked(Kind.NAME, Kind.GROUPING, *PLACES) or self.has(
+            "members", "ranking", "everything", "he", "she", "recent", "this_week"
+        )
+        is_of_their_vote = sentence.marked(Kind.BILL) and not self.has(
+            "who", "outcome", "how_many", "what_is"
+        )
+        is_of_their_cases = self.has("cases", "odd") and not self.has("what_is")
+        return not is_of_others and bool(self.has(*CONDUCT) or is_of_their_vote or is_of_their_cases)
 
     def _first_listed(self) -> list[Legislator]:
         """After "quem mais gastou?", "ele" is whoever heads the list."""
@@ -213,7 +224,9 @@ class Whom:
 
     @cached_property
     def parties(self) -> list[str]:
-        known = self.composer.people.parties
+        known, last = self.composer.people.parties, self.last
+        if last and last.against and last.filters.party and last.against.party and self._is_of_both_sides:
+            return list(dict.fromkeys([last.filters.party, last.against.party]))
         return [known.get(letters, letters.upper()) for letters in self.places(Kind.PARTY)]
 
     @cached_property
@@ -223,6 +236,8 @@ class Whom:
             return []
         if level and not named:
             return self.houses_at(level)[:1]
+        if not named and (assembly := self._assembly_spoken_of):
+            return [assembly]
         is_theirs = any(  # "Os deputados da Alesp".
             self.sentence.marked_at(mark.span.stop + 1, Kind.HOUSE)
             and self.sentence.at(mark.span.stop) in ("da", "do", "na", "of")
@@ -234,6 +249,17 @@ class Whom:
             if is_contrast or not named
             else named
         )
+
+    @property
+    def _assembly_spoken_of(self) -> str:
+        """After a question about one, "qual deputado?" means its own deputies."""
+        house = self.last.filters.house if self.last else ""
+        is_of_deputies = bool(self.places(Kind.USUAL_HOUSE)) and not self.has("nation", "mine")
+        is_elsewhere = self.sentence.marked(Kind.NAME, Kind.STATE, Kind.TOWN, Kind.BILL) or self.has(
+            "voting", *CONDUCT
+        )
+        is_an_assembly = house and HOUSES[house].level is Level.STATE
+        return house if is_an_assembly and is_of_deputies and not is_elsewhere else ""
 
     @property
     def names_both_houses(self) -> bool:

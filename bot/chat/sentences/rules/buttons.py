@@ -55,7 +55,8 @@ def _line_meant(context: Context) -> str:
         is_a_yes = (has("yes") or fold(sentence.text) == "isso") and not has("negation", "no", "asks")
         if memory.on_yes and is_a_yes and sentence.question_cues <= _SAID_WITH_A_YES:
             return memory.on_yes
-        if memory.next_page and (has("next_page") or sentence.texts in (("mais",), ("more",))):
+        is_onward = has("next_page") and not context.groupings
+        if memory.next_page and (is_onward or sentence.texts in (("mais",), ("more",))):
             return memory.next_page
     is_of_a_company = context.chosen_line.partition(" ")[0] in ("/vendor", "/fornecedor")
     shown = {"cases", "profile", "what_is", *(("pays", "receives") if is_of_a_company else ())}

@@ -121,7 +121,7 @@ def follow_up(context: Context) -> Reading | None:
     if last.command in OF_TARGETS and has("only"):  # "Deixa só a Fulana" is about the others.
         return Reading("following")
     if (
-        context.is_bare
+        context.adds_no_filter
         and not (context.unknown or context.groupings or sentence.bounds)
         and _is_shown(context, last)
     ):

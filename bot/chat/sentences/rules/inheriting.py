@@ -18,6 +18,8 @@ def of_the_last_two(context: Context) -> Reading | None:
     own = replace(context.own_filters, house="") if has("monthly") else context.own_filters  # "Por deputado".
     if last.command == "compare" and last.against and own == Filters() and not has("ranking"):
         return last
+    if len(context.memory.alongside) > 1 and last.command == "spending" and context.is_bare:
+        return last  # Of three or more, each one's figure is shown again.
     rival = context.memory.rival(context.composer)
     if not rival or sentence.names or context.names_a_group or context.categories or sentence.periods:
         return None
@@ -46,7 +48,7 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
         return filters
     if last.command == "spending" and "gasta" not in sentence.texts:
         filters = replace(filters, when=filters.when or before.when)
-        if not (before.person or filters.category or filters.cnpj or context.has("total", "any_kind")):
+        if not (filters.category or filters.cnpj or context.has("total", "any_kind")):
             filters = replace(filters, category=before.category)
     if before.person:
         return filters
@@ -54,9 +56,10 @@ def within_the_last(context: Context, filters: Filters) -> Filters:
 
 
 def _asks_for_its_members(context: Context, last: Reading) -> bool:
-    """After a party's or a state's sum, "quais deputados gastaram mais?" or "me dá o ranking"."""
-    own = replace(context.own_filters, house="", cnpj=context.cnpj)
-    if last.command != "spending" or not (last.filters.party or last.filters.state) or own != Filters():
+    """After a group's sum, "quais deputados gastaram mais?" or "me dá o ranking"."""
+    before, own = last.filters, replace(context.own_filters, house="", cnpj=context.cnpj)
+    is_within_it = context.adds_no_filter or (own == Filters() and bool(before.party or before.state))
+    if last.command != "spending" or before.person or not is_within_it:
         return False
     is_past = not listed("past_of_money").isdisjoint(context.sentence.texts)
     is_asked = is_past if context.has("members") else context.has("ranking") and context.is_a_fragment
@@ -69,7 +72,7 @@ def split_of_the_last(context: Context, filters: Filters, grouping: str) -> Filt
     if not last or last.command not in ("spending", "top") or last.filters.person or last.is_of_conduct:
         return filters
     is_past = not listed("past_of_money").isdisjoint(context.sentence.texts)
-    is_of_the_same = is_past and filters == Filters() and not context.has("everything")
+    is_of_the_same = is_past and context.adds_no_filter and not context.has("everything")
     return without_filter_of(grouping, last.filters) if is_of_the_same else filters
 
 

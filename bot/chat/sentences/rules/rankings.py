@@ -8,6 +8,7 @@ from bot.answers.spending.ranking import PER_PAGE
 from bot.chat.questions import ALL_HOUSES
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
+from bot.chat.sentences.memory import filters_in
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.rules.inheriting import of_the_last_two, split_of_the_last, within_the_last
 from bot.chat.sentences.rules.leftovers import money_filters
@@ -44,7 +45,7 @@ def _grouping(context: Context) -> str:
         return "vendors"
     if context.people or _asks_for_their_largest(context):
         return "categories"
-    is_of_the_same_list = context.goes_on or (has("growth", "fall") and context.is_bare)
+    is_of_the_same_list = context.goes_on or (has("growth", "fall", "among_them") and context.is_bare)
     if context.last and is_of_the_same_list and not has("members"):
         return min(context.last.flags & {"parties", "states", "vendors", "categories"}, default="")
     return ""
@@ -125,6 +126,10 @@ def _is_of_all_houses(context: Context, filters: Filters) -> bool:
 
 def _filters(context: Context, grouping: str) -> Filters:
     has = context.has
+    if not grouping and context.chosen_line and context.last and context.last.flags & {"parties", "states"}:
+        return filters_in(
+            context.composer, context.chosen_line.partition(" ")[2]
+        )  # "Quem mais, no primeiro?"
     is_of_all_vendors = has("receives") and has("most") and not (context.goes_on or has("that"))
     filters = money_filters(
         context, is_of_everyone=grouping in _OF_PEOPLE or has("ranking") or is_of_all_vendors

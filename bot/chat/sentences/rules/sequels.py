@@ -9,20 +9,32 @@ from bot.chat.sentences.reading import Reading
 
 
 def of_the_others(context: Context) -> Reading | None:
-    """After one's spending, "e os outros senadores de Pernambuco?" ranks that group by the same sum."""
+    """After an answer about one member, "e os outros senadores de Pernambuco?" asks it of that group."""
     sentence, last, own = context.sentence, context.last, context.own_filters
-    if not (last and last.command == "spending" and last.filters.person and (own.state or own.party)):
+    if not (last and last.filters.person and not last.against and (own.state or own.party)):
         return None
-    places = [place for place, word in enumerate(sentence.texts) if word in listed("others")]
-    if not places or sentence.names or context.unknown or not context.goes_on:
+    if (
+        listed("others").isdisjoint(sentence.texts)
+        or sentence.names
+        or context.unknown
+        or not context.goes_on
+    ):
         return None
     if sentence.question_cues - {"a_lot", "spending"} or context.categories or sentence.periods:
         return None
-    for mark in sentence.cues("a_lot"):
-        sentence.mark_instead(mark.span, Tag(Kind.FILLER))
     house = own.house or last.filters.person.house
-    filters = replace(last.filters, person=None, house=house, party=own.party, state=own.state)
-    return Reading("top", filters, frozenset({"total"}))
+    group = replace(last.filters, person=None, house=house, party=own.party, state=own.state)
+    if last.command == "spending" or context.has("spending"):
+        reading = Reading("top", group, frozenset({"total"}))
+    elif last.command == "profile":
+        reading = Reading("start", group)
+    elif last.command in ("alerts", "rollcall", "receipts") or last.is_of_conduct:
+        reading = replace(last, filters=group)
+    else:
+        return None
+    for mark in sentence.cues("a_lot", "next_page"):
+        sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+    return reading
 
 
 def of_a_change(context: Context) -> Reading | None:
