@@ -46,11 +46,11 @@ class NameInDoubt(Interruption):
 
 
 class OnlyASubject(Interruption):
-    """The chat is asked what it wants to know of something. "Com isso" then means that thing."""
+    """Something was named, but no question about it. "Com isso" and "lá" then mean that thing."""
 
-    def __init__(self, reply: Reply, filters: Filters) -> None:
+    def __init__(self, reply: Reply, subject: Reading) -> None:
         super().__init__(reply)
-        self.filters = filters
+        self.subject = subject
 
 
 @dataclass(frozen=True)
@@ -198,7 +198,7 @@ def _filters_of_case(composer: Composer, code: str) -> Filters:
 def after_interruption(memory: Memory, interruption: Interruption) -> Memory:
     """A question whose name is in doubt is kept, so that a follow-up asks again whom it is about."""
     if isinstance(interruption, OnlyASubject):
-        return _with_only(memory, Reading("spending", interruption.filters))
+        return _with_only(memory, interruption.subject)
     if not isinstance(interruption, NameInDoubt):
         return memory
     asked = interruption.question

@@ -10,11 +10,11 @@ from bot.chat.sentences.doubts import ask_if_unsure, offer
 from bot.chat.sentences.halves import Halves, after, completed, halves_of
 from bot.chat.sentences.hearing import hear
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
-from bot.chat.sentences.memory import Memory, NameInDoubt
+from bot.chat.sentences.memory import Memory, NameInDoubt, OnlyASubject
 from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.notes import notes_on
 from bot.chat.sentences.reading import Reading
-from bot.chat.sentences.remarks import is_a_remark
+from bot.chat.sentences.remarks import is_a_remark, shows_an_interest
 from bot.chat.sentences.rules import RULES
 from bot.chat.sentences.rules.leftovers import not_understood
 from bot.chat.sentences.sentence import Sentence
@@ -73,7 +73,8 @@ def _checked_reading(context: Context) -> Reading:
     if not reading or _lacks_a_home(context, reading):
         return Reading("start", argument="where")
     if is_a_remark(context, reading):
-        raise offer(context, reading, "heard.perhaps", [])
+        stop = offer(context, reading, "heard.perhaps", [])
+        raise OnlyASubject(stop.reply, reading) if shows_an_interest(context, reading) else stop
     _ask_if_moved_on(context, reading)
     _ask_which_person(context, reading)
     _ask_which_company(context, reading)

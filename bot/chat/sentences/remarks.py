@@ -27,6 +27,13 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
     return any(_is_spoken_of(sentence, place) for place in places)
 
 
+def shows_an_interest(context: Context, reading: Reading) -> bool:
+    """Whether the next question may be about its place, as after "tem dado da Alesp?"."""
+    sentence = context.sentence
+    is_meant = "?" in sentence.text or not listed("tells_a_story").isdisjoint(sentence.texts)
+    return reading.command == "start" and is_meant
+
+
 def _asks_for_its_members(context: Context) -> bool:
     """By a question about them, by saying where one lives, or by the place and little else."""
     has, sentence = context.has, context.sentence

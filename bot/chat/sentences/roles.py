@@ -41,7 +41,8 @@ def mark_relations(sentence: Sentence, index: NameIndex) -> None:
 
 def _is_named_next(sentence: Sentence, place: int, index: NameIndex) -> bool:
     """As in "o filho dele, Fulano"."""
-    return sentence.at(place + 1) in ("dele", "dela") and _begins_a_name(sentence, place + 2, index)
+    start = place + 3 if sentence.at(place + 2) in ("o", "a") else place + 2
+    return sentence.at(place + 1) in ("dele", "dela") and _begins_a_name(sentence, start, index)
 
 
 def _is_already_named(sentence: Sentence, place: int) -> bool:

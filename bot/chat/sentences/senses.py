@@ -51,11 +51,19 @@ def _mark_titles(sentence: Sentence) -> None:
             sentence.mark(range(place, place + 1), Tag(Kind.UNUSABLE, "groups"))
 
 
+def _mark_payments(sentence: Sentence) -> None:
+    """Money that was "sent" to companies is no budget amendment."""
+    for mark in sentence.marked(Kind.TOPIC) if "vendors" in sentence.values(Kind.GROUPING) else []:
+        if mark.span in [payment.span for payment in sentence.cues("pays")]:
+            sentence.unmark(mark)
+
+
 def mark_senses(sentence: Sentence) -> None:
     _mark_councils(sentence)
     _mark_aims(sentence)
     _mark_whos(sentence)
     _mark_titles(sentence)
+    _mark_payments(sentence)
     for place, word in enumerate(sentence.texts):
         span = range(place, place + 1)
         if any(mark.span != span for mark in sentence.marks if place in mark.span):

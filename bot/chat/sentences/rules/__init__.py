@@ -37,6 +37,7 @@ RULES: list[Callable[[Context], Reading | None]] = [
     follow_ups.with_one_swapped,
     sequels.of_the_others,
     sequels.of_a_change,
+    sequels.against_another_party,
     sequels.whether_adjusted,
     sequels.of_the_same_vote,
     companies.name_alone,

@@ -274,7 +274,7 @@ def lone_word(context: Context) -> Reading | None:
         most = context.button(Reading("top", filters), say.plain("heard.most_button"))
         total = context.button(Reading("spending", filters), say.plain("heard.total_button"))
         stop = context.stop("heard.which_question", most, total, what=say.category(filters.category))
-        raise OnlyASubject(stop.reply, filters)
+        raise OnlyASubject(stop.reply, Reading("spending", filters))
     is_small_talk = context.has("greeting", "thanks", "goodbye", "asks", "agrees")
     if is_small_talk or len(sentence.words) > LONGEST_LONE_PHRASE:
         return None

@@ -24,7 +24,9 @@ def of_the_others(context: Context) -> Reading | None:
         return None
     house = own.house or last.filters.person.house
     group = replace(last.filters, person=None, house=house, party=own.party, state=own.state)
-    if last.command == "spending" or context.has("spending"):
+    if last.command == "spending" and not {"media", "mediana", "average"}.isdisjoint(sentence.texts):
+        reading = Reading("spending", group)
+    elif last.command == "spending" or context.has("spending"):
         reading = Reading("top", group, frozenset({"total"}))
     elif last.command == "profile":
         reading = Reading("start", group)
@@ -86,3 +88,21 @@ def of_the_same_vote(context: Context) -> Reading | None:
     return Reading(
         "rollcall", flags=frozenset({"names"} if is_of_the_same_ballot else ()), argument=last.argument
     )
+
+
+def against_another_party(context: Context) -> Reading | None:
+    """After a party's sum, "how does that compare with the PL?"."""
+    last, own = context.last, context.own_filters
+    if not (last and last.command == "spending" and last.filters.party and own.party) or context.unknown:
+        return None
+    if (
+        own != Filters(party=own.party)
+        or own.party == last.filters.party
+        or "compare" not in context.sentence.texts
+    ):
+        return None
+    if context.sentence.question_cues != {"a_lot"}:
+        return None
+    for mark in context.sentence.cues("a_lot"):
+        context.sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+    return Reading("compare", last.filters, against=replace(last.filters, party=own.party))
