@@ -183,6 +183,10 @@ READINGS = {
     "me avisa quando sair algo do Nikanor": f"follow {NIKANOR}",
     "tira o Nikanor da minha lista": f"unfollow {NIKANOR}",
     "quem eu sigo?": "following",
+    "quero acompanhar a bancada de Sergipe": "follow SE",
+    "seguir o partido PT": "follow pt",
+    "prefiro o resumo domingo de manhã, umas 10": "settings day 6 hour 10",
+    "deputados de SP com maior despesa em passagens": "top camara SP flights",
     "manda o resumo na sexta às 6 da tarde": "settings day 4 hour 18",
     "só me avisa acima de 5 mil": "settings minimum 5000",
     "não quero mais o resumo, avisa na hora": "settings pushes 1",
@@ -624,6 +628,7 @@ A_RANKING = Memory(
         (Memory(topic="digest"), "pode ser segunda, 8h", "settings day 0 hour 8"),
         (Memory(on_undo=f"/parar {IVO}"), "ah não, tira", f"parar {IVO}"),
         (Memory(on_undo=f"/parar {IVO}"), "não tira", "about no_change"),
+        (A_RANKING, "qual o partido deles?", "top camara flights"),
         (A_RANKING, "próxima página", "ranking p2"),
         (replace(A_RANKING, home_state="BA"), "quem gasta mais no meu estado", "top BA"),
     ],
@@ -650,10 +655,15 @@ def test_no_cue_that_tells_is_dropped_from_a_question_in_silence(composer):
 
 
 @pytest.mark.parametrize(
-    "text", ["quem mais gastou com isso?", "deputada q + gastou", "manda o resumo só blorp"]
+    "text",
+    ["quem mais gastou com isso?", "deputada q + gastou", "manda o resumo só blorp"],
 )
 def test_a_word_that_points_at_nothing_or_narrows_in_an_unknown_way_is_asked_about(composer, text):
     assert reading(composer, text).startswith("? Não cons")
+
+
+def test_appearing_in_the_last_list_is_not_taken_for_spending(composer):
+    assert reading(composer, "qual partido aparece mais?", A_RANKING).startswith("? Não")
 
 
 def test_a_subject_named_alone_is_what_the_next_message_points_at(composer):

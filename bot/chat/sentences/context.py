@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from bot.answers.filters import Filters, When, period_of
+from bot.answers.spending.question import Grouping
 from bot.chat.composer import Composer
 from bot.chat.reply import Button, Interruption, Reply, in_rows
 from bot.chat.sentences.lexicon import Kind, Tag, listed
@@ -89,13 +90,23 @@ class Context(Referents):
         return has("spending") or is_of_the_quota or (is_of_money and is_about_someone)
 
     @property
+    def asks_whose_they_are(self) -> bool:
+        """ "Qual o partido deles?" is answered by the last list of members, which gives each one's."""
+        last = self.last
+        is_after_members = last is not None and last.command == "top" and last.flags.isdisjoint(Grouping)
+        is_of_them = self.has("they") and not self.has("most", "least", "spending")
+        asked = self.sentence.values(Kind.GROUPING)
+        return is_after_members and is_of_them and ("parties" in asked or "states" in asked)
+
+    @property
     def groupings(self) -> list[str]:
         """What the answer is to be split by. "O partido Novo" and "a empresa Fulana" ask for no split."""
         named = {
-            "parties": len(self.parties) == 1 or self.people,
+            "parties": len(self.parties) == 1 or self.people or self.asks_whose_they_are,
             "states": (len(self.states) == 1 and self.states[0] in STATES)
             or self.people
-            or self.has("own_place"),
+            or self.has("own_place")
+            or self.asks_whose_they_are,
             "regions": self.states or self.has("own_place"),
             "vendors": self.cnpj or self.sentence.marked(Kind.COMPANY),
             "categories": self.categories,

@@ -58,12 +58,22 @@ def _mark_payments(sentence: Sentence) -> None:
             sentence.unmark(mark)
 
 
+def _mark_followings(sentence: Sentence) -> None:
+    """A member may "seguir a bancada" in votes. A writer who wants to is asking for its news."""
+    for mark in sentence.cues("loyalty"):
+        verb = mark.span.start
+        is_a_wish = verb == 0 or sentence.has_at(verb - 1, "wish", "wants")
+        if is_a_wish and sentence.at(verb) in ("seguir", "acompanhar") and not sentence.has("voting"):
+            sentence.mark_instead(mark.span, Tag(Kind.CUE, "follow"))
+
+
 def mark_senses(sentence: Sentence) -> None:
     _mark_councils(sentence)
     _mark_aims(sentence)
     _mark_whos(sentence)
     _mark_titles(sentence)
     _mark_payments(sentence)
+    _mark_followings(sentence)
     for place, word in enumerate(sentence.texts):
         span = range(place, place + 1)
         if any(mark.span != span for mark in sentence.marks if place in mark.span):
@@ -85,6 +95,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.CUE, "portion")
         case "hoje" | "today" if sentence.marked(Kind.NAME) and not sentence.has(*_OF_NEWS):
             return Tag(Kind.FILLER)  # "Em que partido está hoje?"
+        case "aparece" | "aparecem" if sentence.marked(Kind.GROUPING) and not sentence.has("voting"):
+            return Tag(Kind.UNUSABLE)  # A party may appear in the last list, or at the sittings.
         case "first" if sentence.has_at(place - 1, "most", "least"):
             return Tag(Kind.FILLER)
         case "votou" | "votaram" | "votar" if _is_at_an_election(sentence, place):

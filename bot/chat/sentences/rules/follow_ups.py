@@ -120,6 +120,8 @@ def follow_up(context: Context) -> Reading | None:
         raise context.stop("heard.no_reason")
     if last.command in OF_TARGETS and has("only"):  # "Deixa só a Fulana" is about the others.
         return Reading("following")
+    if context.asks_whose_they_are and context.is_bare and not context.unknown:
+        return last
     if (
         context.adds_no_filter
         and not (context.unknown or context.groupings or sentence.bounds)

@@ -93,10 +93,10 @@ def _asks_for_the_dearest(context: Context) -> bool:
         )
         return is_of_a_receipt or (is_a_price and bool(is_beside_a_category))
 
-    is_of_people = any(  # "Os senadores com maior despesa".
-        sentence.has_at(most.span.start - 2, "members")
-        and sentence.at(most.span.start - 1) in ("com", "with")
+    is_of_people = any(  # "Os senadores do RJ com maior despesa".
+        members.span.start < most.span.start and sentence.at(most.span.start - 1) in ("com", "with")
         for most in sentence.cues("most")
+        for members in sentence.cues("members")
     )
     return not (context.groupings or is_of_people) and any(map(is_of_one_receipt, sentence.cues("most")))
 

@@ -132,6 +132,8 @@ def _hour(context: Context) -> str:
         or sentence.has_at(mark.span.stop, "hour")
         or sentence.at(mark.span.stop + 1) in listed("part_of_a_day")
     ]
+    if not spoken and sentence.marked(Kind.WEEKDAY):  # Beside a weekday, any number is an hour.
+        spoken = sentence.values(Kind.NUMBER)
     hour = next(reversed([*spoken, *sentence.values(Kind.HOUR)]), "")
     if not hour and sentence.marked(Kind.WEEKDAY):  # The reply says which hour was taken.
         parts = [part for word in sentence.texts if (part := replacements("part_of_a_day").get((word,)))]
