@@ -18,6 +18,7 @@ from bot.wording import keys_of
 from store.chats.chats import Chat
 from store.facts import postcodes
 from store.people.legislators import Legislator
+from store.text import fold
 from tests.data import ROOT
 from tests.files import camara
 from tests.world import World
@@ -40,11 +41,17 @@ NAMESAKES = [
     Legislator(20, "camara", "20", "Caio Xisto", "PL", "RJ", True, 2023 * 12),
     Legislator(21, "camara", "21", "Abel Xisto", "PT", "PA", True, 2019 * 12, is_sitting=False),
 ]
+NAMED_AFTER_THINGS = [
+    Legislator(place, "camara", str(place), name, "PL", "RS", True, 0)
+    for place, name in enumerate(["Otávio Terra", "Bruno Coelho", "Davi Leitão", "Gilda Silva"], 30)
+]
+TERRA, COELHO, LEITAO, SILVA = (person.ref for person in NAMED_AFTER_THINGS)
 FUEL_SELLER, CAFE = "11222333000181", "11444777000161"
 VENDORS = [
     ("11333444000100", "Benevides Ltda"),
     (FUEL_SELLER, "Quintanilla Combustíveis Ltda"),
     (CAFE, "Café com Prosa Gastronomia Ltda"),
+    ("11555666000100", "Pato Combustíveis Ltda"),
 ]
 
 
@@ -57,7 +64,7 @@ def composer(tmp_path_factory):
         Legislator(place, house, str(place), name, party, state, True, 0)
         for place, (name, house, party, state) in enumerate(MEMBERS, 1)
     ]
-    made.people = Directory([*members, *NAMESAKES])
+    made.people = Directory([*members, *NAMESAKES, *NAMED_AFTER_THINGS])
     return made
 
 
@@ -475,6 +482,142 @@ def test_no_insult_accusation_or_chatter_is_answered_with_a_name(composer, text)
 )
 def test_a_short_message_tells_its_language_if_its_words_fit_only_one(composer, text, language):
     assert hear(composer, text).language == language
+
+
+@pytest.mark.parametrize(
+    "text", ["o vinho é forte", "leite condensado", "is it raining", "nice painting", "o baile é hoje"]
+)
+def test_an_everyday_word_is_no_slip_for_one_of_ours(composer, text):
+    sentence = hear(composer, text)
+    assert sentence.texts == tuple(fold(text).split())
+
+
+def test_a_slip_is_mended_only_within_the_language_of_its_sentence(composer):
+    assert "flight" not in hear(composer, "quanto ela gastou com fligth").texts
+    assert "flight" in hear(composer, "how much did she spend on fligth").texts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a terra é plana",
+        "a terra é de quem?",
+        "onde fica a terra",
+        "a terra gasta muito",
+        "segue a terra",
+        "o coelho faltou em casa",
+        "o coelho voa alto",
+        "o coelho tá caro",
+        "quanto o coelho come por dia",
+        "vou levar o coelho de carro",
+        "hotel barato no coelho",
+        "leitão",
+        "o leitão tá pronto",
+        "quem é o rei da selva",
+        "quem paga o pato",
+    ],
+)
+def test_an_everyday_word_names_nobody_where_no_name_is_called_for(composer, text):
+    found = reading(composer, text)
+    assert found.startswith("? Não entendi"), found
+    assert not re.search(r"\w:\d", found)
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("quanto o terra gastou", f"spending {TERRA}"),
+        ("o terra gasta muito", f"spending peers {TERRA}"),
+        ("o coelho gasta muito?", f"spending peers {COELHO}"),
+        ("o Coelho gasta muito", f"spending peers {COELHO}"),
+        ("o coelho gastou com hotel em 2022", f"spending {COELHO} lodging 2022"),
+        ("gastos do leitão", f"spending {LEITAO}"),
+        ("gasolina do coelho", f"spending {COELHO} fuel"),
+        ("deputado coelho", f"profile {COELHO}"),
+        ("seguir o coelho", f"follow {COELHO}"),
+        ("quanto a Gilda Selva gastou", f"spending {SILVA}"),
+    ],
+)
+def test_an_everyday_word_is_a_name_in_a_question_about_someone(composer, text, line):
+    assert reading(composer, text) == line
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        *("voto em", "voto aqui em", "votei em", "a gente vota em", "nasci em", "sou natural de"),
+        *("meu título é de", "meu título de eleitor é de", "transferi meu título pra", "cresci em"),
+        *("I vote in", "I was born in", "I am registered to vote in", "I grew up in"),
+    ],
+)
+@pytest.mark.parametrize("place", ["floripa", "Santa Catarina", "Tubarão"])
+def test_where_one_votes_or_was_born_leads_to_its_legislators_as_where_one_lives_does(
+    composer, opening, place
+):
+    assert reading(composer, f"{opening} {place}") == reading(composer, f"moro em {place}")
+
+
+def test_where_one_votes_comes_before_where_one_was_born(composer):
+    assert reading(composer, "nasci no Ceará mas voto em SP") == "start SP"
+
+
+def test_a_vote_that_is_not_the_writers_own_tells_of_no_home(composer):
+    assert reading(composer, "último voto em SC").startswith("votes")
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "é deputada estadual ou federal?",
+        "é senadora ou deputada?",
+        "é vereadora?",
+        "tem qual cargo",
+        "atua em que casa?",
+    ],
+)
+def test_which_office_someone_holds_is_answered_by_their_profile(composer, question):
+    assert reading(composer, f"a Tâmara {question}") == f"profile {TAMARA}"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("do you track budget amendments?", "about amendments"),
+        ("do you follow the supreme court?", "about courts"),
+        ("você acompanha emendas?", "about amendments"),
+        ("do you track lobbying?", "about coverage"),
+        ("vocês monitoram lobby?", "about coverage"),
+        ("do you have lobbying data?", "about coverage"),
+        ("do you track Nikanor?", f"profile {NIKANOR}"),
+    ],
+)
+def test_asking_what_the_bot_tracks_follows_nobody(composer, text, line):
+    assert reading(composer, text) == line
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["send me alerts weekly instead", "weekly alerts please", "notify me weekly", "prefiro avisos semanais"],
+)
+def test_a_wish_for_weekly_alerts_leaves_only_the_digest(composer, text):
+    assert reading(composer, text) == "settings pushes 0"
+
+
+@pytest.mark.parametrize(
+    "text", ["fala meu chapa", "paz do senhor irmão", "qualé brother", "fala aí patrão", "deus abençoe"]
+)
+def test_a_greeting_or_a_blessing_is_returned(composer, text):
+    assert reading(composer, text) == "start"
+
+
+@pytest.mark.parametrize(
+    ("text", "button"),
+    [("qual partido mais mama na cota?", "/ranking parties"), ("que estado mais rouba", "/ranking states")],
+)
+def test_a_loaded_question_about_groups_gets_only_a_button_for_their_spending(composer, text, button):
+    found = reading(composer, text)
+    assert found.startswith("? Não julgo")
+    assert button in found.split(" | ")
 
 
 FUEL = Memory("spending", f"{TAMARA} fuel 2021", people=[TAMARA])

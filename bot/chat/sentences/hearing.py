@@ -9,6 +9,7 @@ from bot.chat.sentences.bills import mark_bills
 from bot.chat.sentences.companies import mark_companies, mark_payee
 from bot.chat.sentences.contrasts import mark_contrasts
 from bot.chat.sentences.exceptions import mark_exceptions
+from bot.chat.sentences.homes import mark_homes
 from bot.chat.sentences.lexicon import LONGEST_PHRASE, Kind, Tag, lexicon, listed
 from bot.chat.sentences.name_index import name_index
 from bot.chat.sentences.names import NameFinder
@@ -55,6 +56,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     mark_periods(sentence, composer.this_month)
     _mark_phrases(composer, sentence, shortest=1)
     mark_numbers(sentence)
+    mark_homes(sentence)
     pass_over_the_scene(sentence)
     mark_relations(sentence, index)
     names.mark_short_names()

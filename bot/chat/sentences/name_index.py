@@ -62,3 +62,9 @@ def _are_one(person: Legislator, other: Legislator) -> bool:
         return False
     are_of_one_state = person.state == other.state or not (person.state and other.state)
     return person.person == other.person != 0 or (fold(person.name) == fold(other.name) and are_of_one_state)
+
+
+def sounds_feminine(person: Legislator) -> bool:
+    """The records give no gender. This guess only tells whom a word may mean, and is never shown."""
+    first = fold(person.name).partition(" ")[0]
+    return first not in listed("masculine") and first.endswith(tuple(listed("feminine_ending")))

@@ -1,5 +1,7 @@
 """Finding legislators among other words. A part of a name counts only where nothing else explains it."""
 
+from bot.chat.sentences.everyday import languages_with
+from bot.chat.sentences.everyday_names import is_meant_as_a_name
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.name_index import NameIndex, likeliest_first, one_each, parts_of
 from bot.chat.sentences.sentence import Mark, Name, Sentence
@@ -48,11 +50,20 @@ class NameFinder:
             exact = {person for person in whole if index.parts[person] == parts}
             slips = [part for part in parts if part not in index.having]
             is_everyday = all(map(_is_everyday, parts))
+            if self._is_an_everyday_phrase(span, slips):
+                continue
             is_partial = not (only_whole or is_everyday or any(map(lexicon().knows, parts)))
             if exact or (whole and not is_everyday and not only_whole):
                 sentence.add_name(Name(span, likeliest_first(exact or whole), is_whole=True))
             elif people and is_partial and len(slips) < len(parts):
                 sentence.add_name(Name(span, likeliest_first(people), is_whole=True))
+
+    def _is_an_everyday_phrase(self, span: range, slips: list[str]) -> bool:
+        """As "leite branco" is, though it is a slip away from a name. "Tâmara Quintinha" is none."""
+        words = self.sentence.words[span.start : span.stop]
+        are_everyday = all(_is_everyday(word.text) or word.text in slips for word in words)
+        has_a_capital = any(word.is_capitalised for word in words)
+        return are_everyday and any(map(languages_with, slips)) and not has_a_capital
 
     def mark_short_names(self) -> None:
         """Mark the names among the words that are left when all else has been understood."""
@@ -114,6 +125,8 @@ class NameFinder:
         if len(run) != 2 or (words[0] in self.index.having) == (words[1] in self.index.having):
             return False
         sure, rough = words if words[0] in self.index.having else reversed(words)
+        if self._is_an_everyday_phrase(run, [rough]):
+            return False
         people = {
             person
             for person in self.index.having[sure]
@@ -158,6 +171,8 @@ class NameFinder:
             len(self.index.parts[person]) == 1 for person in people
         )
         is_meant = is_all_they_go_by or (self._has_room(place) and self._is_called_for(place))
+        if is_meant and people and word in listed("common") and not is_all_they_go_by:
+            is_meant = self._is_all_that_is_said(place) or is_meant_as_a_name(sentence, place, self.index)
         if people and self._has_another_surname(place):
             for particle in sentence.marked_at(place + 1, Kind.FILLER):
                 sentence.unmark(particle)  # So that the whole name is reported as unknown.
@@ -179,6 +194,9 @@ class NameFinder:
             return set()
         is_expected = self._has_room(place) and self._is_called_for(place)
         near = index.speller.sounding_like(word)
+        if languages_with(word) and not self.sentence.words[place].is_capitalised:
+            # The lists of everyday words hold some first names, which have more than one spelling.
+            return index.with_any([part for part in near if is_expected and part not in listed("common")])
         if is_expected:
             near = index.speller.near(word)
         elif len(word) >= SHORTEST_BARE_SLIP and not near:
@@ -194,6 +212,12 @@ class NameFinder:
             near = index.speller.beginning_with(word)
         people = index.with_any([part for part in near if part not in listed("common")])
         return people if is_expected or len(one_each(likeliest_first(people))) == 1 else set()
+
+    def _is_all_that_is_said(self, place: int) -> bool:
+        """As in "e o Leite?", which asks the last question again."""
+        return self.sentence.phrase(range(place)) in (("e", "o"), ("e", "a")) and self.sentence.unknown() == [
+            range(place, place + 1)
+        ]
 
     def _has_room(self, place: int) -> bool:
         """Beside a name, a second is expected only where two are set side by side."""

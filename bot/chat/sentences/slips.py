@@ -1,12 +1,15 @@
 """Which words of a sentence are slips for known ones."""
 
+from collections import Counter
 from dataclasses import replace
 
 from bot.chat.composer import Composer
+from bot.chat.sentences.everyday import languages_with
 from bot.chat.sentences.lexicon import Kind, lexicon, listed, replacements
 from bot.chat.sentences.name_index import NameIndex
-from bot.chat.sentences.sentence import Sentence, Word
+from bot.chat.sentences.sentence import FEWEST_WORDS_OF_A_LANGUAGE, Sentence, Word
 from bot.chat.sentences.spelling import is_plain_slip, known_form, mended
+from bot.wording import LANGUAGES
 from store.text import fold
 from store.votes import search
 
@@ -51,11 +54,12 @@ def write_out_by_context(sentence: Sentence) -> None:
 
 def mend_slips(composer: Composer, sentence: Sentence, index: NameIndex) -> None:
     """Many everyday words are one letter away from one of ours, so a guess needs something else to go by."""
+    language = _language_of(sentence, index)
     guesses = {
         place: known
         for place, word in enumerate(sentence.words)
         if place not in sentence.taken
-        and (known := mended(word.text)) != word.text
+        and (known := mended(word.text, language)) != word.text
         and not _may_be_meant(composer, sentence, place, index)
     }
     is_on_our_subject = (
@@ -68,6 +72,18 @@ def mend_slips(composer: Composer, sentence: Sentence, index: NameIndex) -> None
         word = sentence.at(place)
         if is_on_our_subject or is_beside_a_name or is_plain_slip(word, known) or known == known_form(word):
             sentence.respell(place, known)
+
+
+def _language_of(sentence: Sentence, index: NameIndex) -> str:
+    """The one that has most of its words, leaving out names. Empty where too few tell."""
+    counts = Counter(
+        language
+        for place, word in enumerate(sentence.words)
+        if place not in sentence.taken and not word.is_capitalised and word.text not in index.having
+        for language in lexicon().languages_with.get(word.text, set()) | languages_with(word.text)
+    )
+    first, second, *_ = sorted(LANGUAGES, key=counts.__getitem__, reverse=True)
+    return first if counts[first] - counts[second] >= FEWEST_WORDS_OF_A_LANGUAGE else ""
 
 
 def _is_a_place(word: str) -> bool:

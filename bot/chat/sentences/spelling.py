@@ -10,8 +10,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from bot.chat.parsing.vocabulary import month_numbers
+from bot.chat.sentences.everyday import are_forms_of_one_word, languages_with
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.sentence import Word
+from bot.wording import LANGUAGES
 from store.text import fold
 
 MOST_CHARACTERS = 600
@@ -230,8 +232,23 @@ def known_form(word: str) -> str:
     return ""
 
 
-def mended(word: str) -> str:
-    """The known word that this one is a form of, or a slip for; or else itself."""
+def _languages_of(known: str) -> set[str]:
+    return lexicon().languages_with.get(known, set(LANGUAGES))
+
+
+def _may_stand_for(word: str, known: str, language: str) -> bool:
+    """No slip leads into another language, and an everyday word stands only for another form of itself."""
+    of_word, of_known = languages_with(word), _languages_of(known)
+    if language and language not in of_known | languages_with(known):
+        return False
+    return not of_word or any(are_forms_of_one_word(word, known, shared) for shared in of_word & of_known)
+
+
+def mended(word: str, language: str = "") -> str:
+    """The known word that this one is a form of, or a slip for; or else itself.
+
+    `language` is that of the words around it, if they tell.
+    """
     if (
         word in lexicon().words
         or word in month_numbers()
@@ -240,11 +257,13 @@ def mended(word: str) -> str:
     ):
         return word
     if known := known_form(word):
-        return known
+        of_word = languages_with(word)  # "Coming" is no form of the Portuguese "come".
+        return word if of_word and of_word.isdisjoint(_languages_of(known)) else known
     near = [
         known
         for known in _speller().near(word)
-        if _is_a_safe_guess(known) or _is_hardly_another_word(word, known)
+        if (_is_a_safe_guess(known) or _is_hardly_another_word(word, known))
+        and _may_stand_for(word, known, language)
     ]
     # "gastu" is nearer to "gastou" than to a word of which it has only the beginning.
     return min(

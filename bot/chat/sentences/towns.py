@@ -3,6 +3,7 @@
 from functools import cache
 
 from bot.chat.parsing.vocabulary import month_numbers
+from bot.chat.sentences.homes import opening_before
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
 from bot.chat.sentences.name_index import NameIndex
 from bot.chat.sentences.sentence import Sentence
@@ -33,6 +34,7 @@ def mark_towns(sentence: Sentence, index: NameIndex) -> None:
         phrase, before = sentence.phrase(span), sentence.at(span.start - 1)
         is_well_known = name in listed("well_known_town")
         is_a_home = sentence.phrase(range(max(0, span.start - 2), span.start)) == ("moro", "em")
+        is_introduced = opening_before(sentence, span.start) is not None
         is_ours = (
             name in listed("two_faced") or phrase in lexicon().tags or all(map(lexicon().is_filler, phrase))
         )
@@ -53,7 +55,11 @@ def mark_towns(sentence: Sentence, index: NameIndex) -> None:
         follows_a_preposition = before in listed("place_preposition") and (
             is_theirs or not is_after_an_article
         )
-        is_placed = bool(in_state) or (is_of_places and follows_a_preposition)
+        is_placed = (
+            bool(in_state)
+            or (is_introduced and not is_after_an_article)
+            or (is_of_places and follows_a_preposition)
+        )
         is_unusual = not all(lexicon().knows(word) or word in listed("common") for word in phrase)
         is_unmistakable = len(span) > 1 and is_unusual and not all(word in index.having for word in phrase)
         is_spelled_as_a_town = phrase[0] in listed("town_prefix") or sentence.words[span[-1]].is_capitalised

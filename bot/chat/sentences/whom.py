@@ -8,7 +8,7 @@ from bot.chat.composer import Composer
 from bot.chat.parsing.vocabulary import grammar_words
 from bot.chat.sentences.lexicon import Kind, listed, replacements
 from bot.chat.sentences.memory import Memory
-from bot.chat.sentences.name_index import one_each
+from bot.chat.sentences.name_index import one_each, sounds_feminine
 from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Mark, Name, Sentence
 from store.expenses import spending
@@ -114,9 +114,7 @@ class Whom:
         )
         if article not in listed("his_article") | listed("her_article") or not is_a_surname:
             return people
-        return [
-            one for one in people if _sounds_feminine(one) == (article in listed("her_article"))
-        ] or people
+        return [one for one in people if sounds_feminine(one) == (article in listed("her_article"))] or people
 
     def fits(self, person: Legislator, mark: Mark) -> bool:
         own = {Kind.PARTY: party_word(person.party), Kind.LEVEL: HOUSES[person.house].level.value}
@@ -166,7 +164,7 @@ class Whom:
             return []
         is_a_woman = self.has("she") or "dela" in (word.text for word in self.sentence.words)
         spoken_of = [*self._first_listed(), *self.remembered]
-        fitting = [person for person in spoken_of if _sounds_feminine(person) == is_a_woman]
+        fitting = [person for person in spoken_of if sounds_feminine(person) == is_a_woman]
         return (fitting or spoken_of)[:1]
 
     @property
@@ -302,9 +300,3 @@ class Whom:
 def _state_of_town(code: str) -> str:
     town = towns.by_code(code)
     return town.state if town else ""
-
-
-def _sounds_feminine(person: Legislator) -> bool:
-    """The records give no gender. This guess only chooses among namesakes, or people just spoken of."""
-    first = fold(person.name).partition(" ")[0]
-    return first not in listed("masculine") and first.endswith(tuple(listed("feminine_ending")))

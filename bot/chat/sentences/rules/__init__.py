@@ -20,6 +20,7 @@ from bot.chat.sentences.rules import (
     settings,
     spending,
     topics,
+    tracking,
 )
 
 # In order: the first that reads a sentence has it.
@@ -43,9 +44,11 @@ RULES: list[Callable[[Context], Reading | None]] = [
     companies.name_alone,
     settings.erasing,
     settings.settings,
+    tracking.what_is_tracked,
     following.unfollowing,
     following.following,
     people.parties_over_time,
+    people.office_held,
     people.seats,
     topics.definition,
     topics.unranked,

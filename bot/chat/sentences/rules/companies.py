@@ -7,6 +7,7 @@ from bot.chat.reply import Interruption
 from bot.chat.request import company_label
 from bot.chat.sentences.companies import company_names
 from bot.chat.sentences.context import Context
+from bot.chat.sentences.everyday import languages_with
 from bot.chat.sentences.lexicon import Kind, lexicon, listed
 from bot.chat.sentences.memory import NameInDoubt, OnlyASubject
 from bot.chat.sentences.reading import Reading
@@ -107,6 +108,20 @@ def _neither_found(context: Context, run: range, companies: list[Vendor]) -> Int
     return NameInDoubt(stop.reply)
 
 
+def _is_an_everyday_word(context: Context, span: range) -> bool:
+    """As in "quem paga o pato". A company's card names legislators, so more must show that one is meant."""
+    sentence, word = context.sentence, context.sentence.words[span.start]
+    is_everyday = len(span) == 1 and not word.is_capitalised and bool(languages_with(word.text))
+    is_of_records = (
+        context.has_subject
+        or context.has("spending", "receipts", "links", "cases")
+        or (context.has("receives", "pays") and context.has("how_much", "most"))
+        or sentence.marked(Kind.GROUPING, Kind.PERIOD)
+        or (context.last and context.goes_on)
+    )
+    return is_everyday and not is_of_records
+
+
 def take_company(context: Context) -> None:
     """Take unknown words for a company's name, if one has them."""
     sentence = context.sentence
@@ -122,6 +137,8 @@ def take_company(context: Context) -> None:
             whole, found = run, companies_called(context, sentence.typed(run))
         if len(whole) == 1 and run not in announced:
             found = [company for company in found if _begins_with(company, sentence.typed(run))]
+        if run not in announced and _is_an_everyday_word(context, whole):
+            continue
         if found and whole == run and run not in announced and _stands_as_a_spender(context, run):
             raise _neither_found(context, run, found)
         if found:

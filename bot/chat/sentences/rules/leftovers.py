@@ -5,8 +5,10 @@ from bot.chat.reply import Interruption
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.memory import NameInDoubt
+from bot.chat.sentences.name_index import name_index
 from bot.chat.sentences.reading import Reading
 from bot.chat.sentences.spelling import looks_like_a_verb
+from store.text import fold
 
 MOST_UNKNOWN_WORDS = 4  # Beside a question that names nobody.
 FEWEST_SIGNS = 2  # That a sentence with unknown words is one of our questions.
@@ -21,6 +23,8 @@ def not_understood(context: Context) -> Interruption:
 
 def unknown_name(context: Context, run: range) -> Interruption:
     composer, text = context.composer, context.sentence.typed(run)
+    if fold(text) in listed("common") and fold(text) in name_index(composer).having:
+        return not_understood(context)  # Someone does bear it, but it was taken for the everyday word.
     buttons = composer.browse_button(), composer.button("help")
     return NameInDoubt(context.stop("heard.unknown_name", *buttons, width=2, text=text).reply)
 

@@ -3,6 +3,7 @@
 import unicodedata
 
 from bot.answers.filters import Filters
+from bot.chat.reply import Interruption
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import Reading
@@ -62,8 +63,11 @@ def abuse(context: Context) -> Reading | None:
 
 
 def _no_verdict(context: Context) -> Reading:
-    """It names nobody. A question about a place gets a button for that place's cases."""
+    """It names nobody. A question gets a button for a place's cases, or for the sums of groups."""
     own = context.own_filters
+    groupings = [grouping for grouping in context.groupings if grouping in ("parties", "states", "regions")]
+    if groupings and context.has("most", "least", "ranking") and not context.people:
+        raise _with_their_spending(context, groupings[0])
     is_a_civil_question = "?" in context.sentence.text and not context.has("epithet", "insult")
     if own.party or not (is_a_civil_question and (own.state or own.house)):
         return context.about("accusation")
@@ -72,6 +76,14 @@ def _no_verdict(context: Context) -> Reading:
     raise context.stop(
         "about.accusation", context.button(Reading("alerts", place), label), composer.button("help")
     )
+
+
+def _with_their_spending(context: Context, grouping: str) -> Interruption:
+    """The label says only what the list measures, so that it is not taken for the one asked."""
+    say, own = context.composer.say, context.own_filters
+    label = f"{say.plain('button.spending')} · {say.plain(f'grouping.{grouping}')}"
+    ranking = Reading("top", Filters(house=own.house, when=own.when), frozenset({grouping}))
+    return context.stop("about.accusation", context.button(ranking, label), context.composer.button("help"))
 
 
 def _asks_for_their_cases(context: Context) -> bool:
@@ -109,6 +121,9 @@ def small_talk(context: Context) -> Reading | None:
     for cue in ("thanks", "goodbye"):
         if has(cue):
             return context.about(cue)
+    # Beside a question a blessing is passed over. Alone, it greets.
+    if not (context.unknown or has("asks")) and not listed("blesses").isdisjoint(context.sentence.texts):
+        return Reading("start")
     is_a_remark = has("agrees", "yes", "no", "negation") and not (
         context.unknown or has("asks") or context.has_subject
     )

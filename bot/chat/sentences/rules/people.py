@@ -1,6 +1,7 @@
 """A name, which opens a profile, and a place, which lists its legislators."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
@@ -53,6 +54,31 @@ def parties_over_time(context: Context) -> Reading | None:
     if not person:
         raise context.ask_who(reading)
     return reading
+
+
+def office_held(context: Context) -> Reading | None:
+    """ "A Fulana é deputada estadual ou federal?", "qual o cargo dela?". The profile begins with it."""
+    sentence, people = context.sentence, context.people
+    strange = {word for run in context.unknown for word in sentence.phrase(run)} - listed("holds_an_office")
+    is_of_more = strange or context.unused or context.categories or sentence.periods
+    if len(people) != 1 or is_of_more or sentence.question_cues - {"profile"} or context.goes_on:
+        return None
+    if sentence.marked(Kind.TOPIC, Kind.BILL, Kind.PARTY) or context.has("who", "most", "least"):
+        return None
+    # Before the name, an office is only a title.
+    after = max((name.span.stop for name in sentence.names), default=0)
+    offices = [*sentence.marked(Kind.HOUSE, Kind.USUAL_HOUSE, Kind.LEVEL), *sentence.cues("members")]
+    is_asked = any(mark.span.start >= after for mark in offices) and (
+        context.has("or", "asks") or "?" in sentence.text
+    )
+    is_asked |= any(
+        word in listed("an_office") and before in ("que", "qual", "o", "what", "which")
+        for before, word in pairwise(sentence.texts)
+    )
+    if not is_asked:
+        return None
+    context.unknown = []
+    return Reading("profile", Filters(people[0]))
 
 
 def seats(context: Context) -> Reading | None:
