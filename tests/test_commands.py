@@ -117,8 +117,8 @@ def test_a_repayment_is_netted_and_shown(world):
 def test_a_total_says_when_the_data_lack_months_of_its_period(world):
     world.load("camara", camara({}, {"numMes": "6", "ideDocumento": "2"}))
     for command in ("/gastos fulana", "/notas fulana", "/fornecedor hotel são joão"):
-        assert "cobrem 2 dos 4 meses" in world.says(command)
-    assert "cobrem" not in world.says("/gastos fulana março")
+        assert "2 dos 4 meses" in world.says(command)
+    assert " dos 4 meses" not in world.says("/gastos fulana março")
 
 
 def test_a_private_person_cannot_be_searched_or_followed(world):

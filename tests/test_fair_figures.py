@@ -69,9 +69,19 @@ def test_no_claims_is_no_sure_zero_while_a_name_is_tied_to_nobody(home):
     home.load("senado", senado(*claims("RITA VETUSTA"), *claims("ZÉ DO POVO"), *closing_march))
     for question in ("/spending Zenóbio 2022", "/profile Zenóbio"):
         assert "may have them under another name" in home.says(question)
-    ranking = home.says("/top total least 2022")
+    ranking = home.says("/top total 2022")
     assert "R$ 0.00 (an uncertain zero: see below)" in ranking
     assert "Nothing is under the name of Zenóbio, but that zero is not certain" in ranking
+
+
+@pytest.mark.parametrize("measure", ["total", "monthly"])
+def test_an_uncertain_zero_does_not_lead_the_thriftiest(home, measure):
+    home.load("rosters", roster("Zenóbio", "Rita Vetusta"))
+    months = [row for month in range(1, 8) for row in claims("RITA VETUSTA", month=month)]
+    home.load("senado", senado(*months, *claims("ZÉ DO POVO")))
+    opening, places, *_ = home.says(f"/top {measure} least 2022").split("\n\n")
+    assert "Not in the list: Zenóbio" in opening
+    assert "Zenóbio" not in places
 
 
 def bill(year, month, reais, party="PFIC", office=1, **fields):
@@ -325,9 +335,9 @@ def test_a_house_that_was_not_analysed_is_never_said_to_have_no_cases(watched):
 
 
 def test_houses_with_no_data_in_a_period_are_named_without_a_count(years):
-    assert "cover 3 of the 12 months of this period.\nNo data in this period: Senado." in years.says(
-        "/spending 2017"
-    )
+    shown = years.says("/spending 2017")
+    assert "for only 3 of the 12 months" in shown
+    assert "\nNo data in this period: Senado." in shown
 
 
 @pytest.mark.parametrize("command", ["/changes", "/links"])

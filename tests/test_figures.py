@@ -258,7 +258,9 @@ def test_ranks_are_per_month_in_office_and_the_quota_follows_the_days(world, por
         answer(world, f"/spending {name} 2024")["quota_share"] for name in ("Ana Exemplo", "Bruno Modelo")
     )
     assert bruno == pytest.approx(4 * ana)
-    assert "A has 12 months of data and B has 9" in world.says("/compare Ana Exemplo x Bruno Modelo 2024")
+    assert "has 12 months of data and Bruno Modelo (PFIC-RS) has 9" in world.says(
+        "/compare Ana Exemplo x Bruno Modelo 2024"
+    )
 
 
 def test_spending_over_the_base_quota_does_not_read_as_a_breach(world):

@@ -681,7 +681,7 @@ A_RANKING = Memory(
         (FUEL, "troca gasolina por hotel", f"spending {TAMARA} lodging 2021"),
         (ON_A_BILL, "mesma pergunta para a Tâmara", f"rollcall marco temporal {TAMARA}"),
         (A_RANKING, "agora só do nordeste", "top camara Nordeste flights"),
-        (A_RANKING, "top 3 só", "top camara flights"),
+        (A_RANKING, "top 3 só", "top top3 camara flights"),
         (Memory("start", "PR"), "desses, qual custou mais em 2022?", "top everywhere total PR 2022"),
         (Memory("start", "PR"), "como votaram no marco temporal?", "rollcall marco temporal PR"),
         (Memory("receipts", TAMARA, amounts="over 500"), "e em 2022?", f"receipts over 500 {TAMARA} 2022"),

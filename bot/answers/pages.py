@@ -6,6 +6,7 @@ from math import ceil
 from typing import TypeVar
 
 Item = TypeVar("Item")
+MOST_PLACES = 10  # On a page of a ranking or of receipts. A question may ask for fewer.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from bot.answers.directory import Directory, party_word
 from bot.answers.filters import Filters, When
-from bot.chat.parsing.codes import Codes, take_codes
+from bot.chat.parsing.codes import Codes, spell_places, take_codes
 from bot.chat.parsing.dates import spell_when, with_spans_spelled
 from bot.chat.parsing.terms import TermReader, Terms
 from bot.chat.parsing.vocabulary import PEOPLE, PLACES, Grammar, Slot
@@ -26,6 +26,7 @@ class Query:
     case: str = ""
     flags: frozenset[str] = frozenset()
     page: int = 1
+    places: int = 0  # On a page. 0 leaves it to the list.
     people: tuple[Legislator, ...] = ()  # Everyone that the name may mean.
     name: tuple[str, ...] = ()  # The words that are no filter.
     unused: tuple[str, ...] = ()  # Filters that the command cannot use.
@@ -185,6 +186,7 @@ def _query(
         case=terms.one(Slot.CASE),
         flags=terms.all(Slot.FLAG),
         page=codes.page,
+        places=codes.places,
         people=tuple(named or ()),
         name=tuple(name or ()),
         unused=(*terms.unused, *other_period, *codes.other_words[MOST_WORDS:]),
@@ -196,7 +198,13 @@ def _query(
 def spell(query: Query | Filters) -> str:
     """The query as words for a button. Parsing them gives the same filters, kind, case and flags."""
     if isinstance(query, Query):
-        parts = [spell(query.filters), query.case, query.kind, *sorted(query.flags)]
+        parts = [
+            spell(query.filters),
+            query.case,
+            query.kind,
+            *sorted(query.flags),
+            spell_places(query.places),
+        ]
     else:
         parts = [
             query.person.ref if query.person else "",

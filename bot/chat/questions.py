@@ -6,6 +6,7 @@ from dataclasses import replace
 from bot.answers.filters import Filters
 from bot.answers.spending.question import Grouping, Measure, Order, Question
 from bot.chat.parsing.amounts import spell_amounts
+from bot.chat.parsing.codes import spell_places
 from bot.chat.parsing.vocabulary import FILTERS, Grammar
 from bot.chat.query import Query, spell
 from bot.chat.request import Request
@@ -72,6 +73,7 @@ def question_from(request: Request, query: Query, default: Question) -> Question
         order=next(iter(orders), grouping.usual_order),
         in_real_terms=REAL_TERMS in query.flags,
         page=query.page,
+        places=query.places,
         across_houses=ALL_HOUSES in query.flags,
     )
 
@@ -86,6 +88,7 @@ def spell_question(question: Question, default: Question) -> str:
         ALL_HOUSES if question.across_houses else "",
         spell_amounts(question.amounts),
         spell_exception(question.but),
+        spell_places(question.places),
     ]
     filters, against = question.filters, question.against
     if not against:

@@ -66,6 +66,9 @@ class Comparison:
     month_counts: tuple[int, ...] = ()  # Each side's months with data, where they differ.
     both_cents: int | None = None  # The sum of two sides that share no row.
     difference_cents: int | None = None  # The first total less the other, where the two can be compared.
+    has_like_rates: bool = (
+        False  # Though the totals are of unlike months, the means per month can be compared.
+    )
 
 
 def comparison(records: Records, question: Question) -> Comparison:
@@ -136,6 +139,7 @@ def _of_spending(records: Records, question: Question, selections: list[Selectio
         month_counts=month_counts,
         both_cents=_sum_of(records, one.side, other.side),
         difference_cents=None if month_counts or prices_of else _difference(one.side, other.side),
+        has_like_rates=bool(month_counts) and _difference(one.side, other.side) is not None,
     )
 
 

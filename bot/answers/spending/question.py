@@ -60,3 +60,4 @@ class Question:
     across_houses: bool = False  # Otherwise a ranking is of one house.
     amounts: Amounts = field(default_factory=Amounts)  # A ranking lists only the figures within them.
     but: Filters | None = None  # The member, party or state that a ranking of people leaves out.
+    places: int = 0  # On a page of a ranking, if fewer than usual.

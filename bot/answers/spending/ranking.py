@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from bot.answers.filters import Filters
-from bot.answers.pages import Page
+from bot.answers.pages import MOST_PLACES, Page
 from bot.answers.records import Records
 from bot.answers.spending import reach
 from bot.answers.spending.concentration import concentration
@@ -23,7 +23,7 @@ from store.facts import HOUSES
 from store.facts.house import OTHER_CATEGORY
 from store.people.legislators import Legislator
 
-PER_PAGE = 10
+PER_PAGE = MOST_PLACES
 PER_PAGE_OF_TIME = 12
 
 
@@ -65,6 +65,8 @@ class Ranking:
     parties_not_compared: tuple[str, ...] = ()  # They would pass for a rise from zero, or a fall to it.
     asked_about: Legislator | None = None  # The legislator whose peers these are,
     own_entry: Entry | None = None  # and their place, on whichever page.
+    unsure_left_out: list[Legislator] = field(default_factory=list)  # Their zero may be a misspelt name.
+    next_entry: Entry | None = field(default=None, repr=False)  # The first after the page, which may tie.
     series: Series | None = field(default=None, repr=False)  # Of a ranking by month.
 
     @property
@@ -171,6 +173,13 @@ def _is_of_those_who_spent(question: Question) -> bool:
     )
 
 
+def _unsure_zeros(selection: Selection, question: Question, figures: pd.DataFrame) -> list[Legislator]:
+    """They would lead a list of the thriftiest, though their claims may be under another name."""
+    is_of_the_thriftiest = question.grouping is Grouping.LEGISLATOR and question.order is Order.LEAST
+    unmatched = unmatched_in(selection) if is_of_the_thriftiest else None
+    return [member for member in unmatched.members if member.id in figures.index] if unmatched else []
+
+
 def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by: str = "cents") -> Ranking:
     """`figures` has a row for each key, and columns named after fields of `Entry`."""
     if question.amounts.least_cents is not None:
@@ -179,10 +188,14 @@ def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by:
         figures = figures[figures["cents"] <= question.amounts.most_cents]
     if _is_of_those_who_spent(question):
         figures = figures[figures["cents"] > 0]
+    unsure = _unsure_zeros(selection, question, figures)
+    figures = figures.drop([member.id for member in unsure])
     if question.order is not Order.TIME:
         figures = figures.sort_values(by, ascending=question.order is Order.LEAST, kind="stable")
     figures = figures.drop(columns="change", errors="ignore")
     size = PER_PAGE_OF_TIME if question.grouping.is_of_time else PER_PAGE
+    if question.places and question.order is not Order.TIME:
+        size = question.places
     page = Page.nearest(question.page, size, len(figures))
     person = question.filters.person if question.grouping is Grouping.LEGISLATOR else None
     own_entry = None
@@ -197,6 +210,8 @@ def _ranked(selection: Selection, question: Question, figures: pd.DataFrame, by:
         parties=party_notes([selection], _parties_of(question, entries)),
         asked_about=person,
         own_entry=own_entry,
+        unsure_left_out=unsure,
+        next_entry=next(iter(_entries(selection, question, figures, page.offset + size, 1)), None),
     )
 
 

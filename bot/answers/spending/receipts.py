@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from bot.answers.cases import find_case
 from bot.answers.filters import Amounts, Filters
-from bot.answers.pages import Page
+from bot.answers.pages import MOST_PLACES, Page
 from bot.answers.provenance import provenance
 from bot.answers.records import Records
+from bot.answers.spending import reach
 from bot.answers.spending.selection import Selection
 from bot.answers.spending.totals import Blank, Limits, Total, total_of
 from store.database import Db, Row
@@ -21,7 +22,7 @@ from store.expenses.scope import Scope
 from store.months import Period
 from store.people.terms import month_of_day
 
-PER_PAGE = 10
+PER_PAGE = MOST_PLACES
 MONTHS_AROUND_A_DAY = 12  # A bill may be claimed for another month than that of its date.
 
 
@@ -33,6 +34,12 @@ class RowsQuestion:
     is_latest_first: bool = False
     amounts: Amounts = field(default_factory=Amounts)  # Of each row.
     day: str = ""  # The rows' own date, in place of the filters' period.
+    is_of_members: bool = False  # Party leaders' offices are left out.
+    places: int = 0  # On a page, if fewer than usual.
+
+    @property
+    def page_size(self) -> int:
+        return self.places or PER_PAGE
 
     @property
     def picks_rows(self) -> bool:
@@ -56,29 +63,41 @@ class Receipts:
 def receipts(records: Records, question: RowsQuestion) -> Receipts:
     if question.case:
         return _of_case(records, question)
+    if question.is_of_members and not _has_leaderships(records, question.filters):
+        question = replace(question, is_of_members=False)
     if question.picks_rows:
         return _picked(records, question)
-    selection = Selection(records, question.filters)
+    selection = _selection(records, question, question.filters)
     total = total_of(selection)
-    scope = selection.scope
-    page = Page.nearest(question.page, PER_PAGE, total.rows if isinstance(total, Total) else 0)
+    scope, size = selection.scope, question.page_size
+    page = Page.nearest(question.page, size, total.rows if isinstance(total, Total) else 0)
     if question.is_latest_first:
-        within = _latest_months(selection, page.offset + PER_PAGE) if page.count else []
-        rows = spending.latest_rows(records.db, scope, within, PER_PAGE, page.offset)
+        within = _latest_months(selection, page.offset + size) if page.count else []
+        rows = spending.latest_rows(records.db, scope, within, size, page.offset)
     else:
-        within = _leading_months(selection, page.offset + PER_PAGE) if page.count else []
-        rows = spending.largest_rows(records.db, scope, within, PER_PAGE, page.offset)
+        within = _leading_months(selection, page.offset + size) if page.count else []
+        rows = spending.largest_rows(records.db, scope, within, size, page.offset)
     return Receipts(replace(question, filters=selection.filters, page=page.number), total, page, rows, scope)
+
+
+def _has_leaderships(records: Records, filters: Filters) -> bool:
+    houses = [] if filters.person else reach.houses_of(records, filters)
+    return any(not account.is_member and account.house in houses for account in records.people.by_id.values())
+
+
+def _selection(records: Records, question: RowsQuestion, filters: Filters) -> Selection:
+    members = np.flatnonzero(records.people.are_members).tolist() if question.is_of_members else None
+    return Selection(records, filters, among=members)
 
 
 def _picked(records: Records, question: RowsQuestion) -> Receipts:
     """The rows within the amounts, or of the day. Where there are others but none such, the total is zero."""
-    asked = searched = Selection(records, question.filters)
+    asked = searched = _selection(records, question, question.filters)
     if question.day:
         month = month_of_day(date.fromisoformat(question.day))
         around = Period(month - MONTHS_AROUND_A_DAY, month + MONTHS_AROUND_A_DAY)
-        asked = Selection(records, replace(question.filters, when=Period(month, month)))
-        searched = Selection(records, replace(question.filters, when=around))
+        asked = _selection(records, question, replace(question.filters, when=Period(month, month)))
+        searched = _selection(records, question, replace(question.filters, when=around))
     scope = replace(searched.scope, **vars(question.amounts), day=question.day)
     floor = question.amounts.least_cents
     within = [
@@ -89,12 +108,14 @@ def _picked(records: Records, question: RowsQuestion) -> Receipts:
     found = spending.sum_of_rows(records.db, scope, within)
     total = total_of(asked)
     if not asked.months:  # Rows of other months that bear its date are no answer for a month without data.
-        return Receipts(replace(question, filters=asked.filters), total, Page(1, PER_PAGE, 0), [], scope)
+        return Receipts(
+            replace(question, filters=asked.filters), total, Page(1, question.page_size, 0), [], scope
+        )
     if found.rows or isinstance(total, Total):
         total = Total(found.cents, found.rows, found.repaid_cents, total.limits)
-    page = Page.nearest(question.page, PER_PAGE, found.rows)
+    page = Page.nearest(question.page, question.page_size, found.rows)
     in_order = spending.latest_rows if question.is_latest_first else spending.largest_rows
-    rows = in_order(records.db, scope, within, PER_PAGE, page.offset) if found.rows else []
+    rows = in_order(records.db, scope, within, question.page_size, page.offset) if found.rows else []
     return Receipts(replace(question, filters=asked.filters, page=page.number), total, page, rows, scope)
 
 

@@ -89,7 +89,13 @@ class Selection:
 
     @cached_property
     def scope(self) -> Scope:
-        return reach.scope_of(self.records, self.filters, self.period)
+        scope = reach.scope_of(self.records, self.filters, self.period)
+        if self.among is None:
+            return scope
+        accounts = (
+            self.among if scope.legislators is None else set(self.among).intersection(scope.legislators)
+        )
+        return replace(scope, legislators=tuple(sorted(accounts)))
 
     @cached_property
     def seating(self) -> Seating:

@@ -6,7 +6,7 @@ from statistics import median
 
 from analysis.voting.profiles import MIN_VOTES
 from bot.answers.filters import Filters, Unanswerable, When
-from bot.answers.pages import Page
+from bot.answers.pages import MOST_PLACES, Page
 from bot.answers.records import Records
 from bot.answers.voting.scope import NoVotes, Origin, origin_of
 from store.months import Period
@@ -16,7 +16,7 @@ from store.votes.ballots import RollCallKind
 from store.votes.counts import Counted, Grouping, Measure
 from store.votes.rules import rules_of
 
-PER_PAGE = 10
+PER_PAGE = MOST_PLACES
 
 
 class NoRanking(StrEnum):
@@ -35,6 +35,7 @@ class ConductQuestion:
     wants_file: bool = False
     least_share: float | None = None  # Only those within these are listed. Both are included.
     most_share: float | None = None
+    places: int = 0  # On a page, if fewer than usual.
 
     @property
     def is_bounded(self) -> bool:
@@ -140,18 +141,18 @@ def ranking(records: Records, question: ConductQuestion) -> ConductRanking:
             records.db, origin.house, measure, period, question.grouping, filters.party, filters.state
         )
     standings = _placed(records, [row for row in counted if row.out_of >= MIN_VOTES], question)
-    page_number = question.page
+    page_number, size = question.page, question.places or PER_PAGE
     if filters.person:
         own = [place for place, standing in enumerate(standings) if standing.legislator == filters.person]
         if not own:
             raise origin.refusal(NoRanking.TOO_FEW, replace(filters, when=period))
-        page_number = own[0] // PER_PAGE + 1
+        page_number = own[0] // size + 1
     if not standings:
         raise origin.refusal(NoRanking.TOO_FEW, filters)
     if question.is_bounded:
         least, most = question.least_share or 0, 1 if question.most_share is None else question.most_share
         standings = [standing for standing in standings if least <= standing.share <= most]
-    page = Page.nearest(page_number, PER_PAGE, len(standings))
+    page = Page.nearest(page_number, size, len(standings))
     lacks_presiding = _lacks_presiding(records, origin.house, measure, period)
     shown = standings if question.wants_file else page.of(standings)
     if not filters.party:  # A party's figure covers only a member's time in it.

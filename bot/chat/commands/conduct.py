@@ -47,6 +47,7 @@ def _question(request: Request) -> ConductQuestion:
         next(iter(usable), Grouping.MEMBER),
         is_least_first=("least" in query.flags) != is_turned,
         page=query.page,
+        places=query.places,
         wants_file="csv" in query.flags,
         least_share=ends[0],
         most_share=ends[1],

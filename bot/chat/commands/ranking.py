@@ -34,7 +34,8 @@ def parse(request: Request) -> Question:
     one, other = read_sides(request, first, second)
     later, earlier = sorted([one.filters, other.filters], key=_start, reverse=True)
     flags = one.flags | other.flags | {Measure.GROWTH}
-    question = _question(request, Query(later, flags=flags, page=max(one.page, other.page)))
+    page, places = max(one.page, other.page), max(one.places, other.places)
+    question = _question(request, Query(later, flags=flags, page=page, places=places))
     return replace(question, against=earlier) if question.measure is Measure.GROWTH else question
 
 

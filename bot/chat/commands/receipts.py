@@ -12,7 +12,7 @@ from bot.chat.request import Request
 from bot.chat.views import receipts as view
 
 _OF_CASE = Grammar(frozenset({Slot.CASE}))
-_OF_FILTERS = Grammar(FILTERS, frozenset({view.LATEST}))
+_OF_FILTERS = Grammar(FILTERS, frozenset({view.LATEST, view.OF_MEMBERS}))
 
 
 def parse(request: Request) -> RowsQuestion:
@@ -23,12 +23,18 @@ def parse(request: Request) -> RowsQuestion:
     day, text = take_day(text)
     picking = view.spell_picking(amounts, day)
     query = request.query(_OF_FILTERS, text, lambda choice: f"{picking} {choice}".strip())
-    if query.filters == Filters() and not picking:
+    if query.filters == Filters() and not (picking or view.OF_MEMBERS in query.flags):
         raise request.ask("receipts.ask") if request.composer.people.members else Unanswerable(Lacking.DATA)
     if day and query.filters.when:
         request.unused.append(spell_when(query.filters.when))
     return RowsQuestion(
-        query.filters, page=query.page, is_latest_first=view.LATEST in query.flags, amounts=amounts, day=day
+        query.filters,
+        page=query.page,
+        is_latest_first=view.LATEST in query.flags,
+        amounts=amounts,
+        day=day,
+        is_of_members=view.OF_MEMBERS in query.flags,
+        places=query.places,
     )
 
 

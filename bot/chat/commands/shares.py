@@ -28,13 +28,20 @@ def _whole_line(composer: Composer, whole: Whole) -> str:
 
 def view(composer: Composer, found: Shares) -> Reply:
     filters, limits = found.filters, found.total.limits
-    all_limits = [limits, *(whole.total.limits for whole in found.wholes)]
+    # The total's line says which months it has. A whole with other months has its own said below.
+    caveats = [
+        line
+        for of_one in [limits, *(whole.total.limits for whole in found.wholes)]
+        for line in figures.limit_lines(
+            composer, of_one, below=found.total if of_one.covered == limits.covered else None
+        )
+    ]
     lines: Lines = [
         composer.say("spending.title", what=figures.subject(composer, filters, limits), period=limits.period),
         figures.total_line(composer, found.total, filters),
         *(_whole_line(composer, whole) for whole in found.wholes),
         "",
-        *dict.fromkeys(line for of_one in all_limits for line in figures.limit_lines(composer, of_one)),
+        *dict.fromkeys(caveats),
         figures.footer(composer, limits),
     ]
     return Reply(lines, [[composer.button("spending", filters), *figures.row_buttons(composer, filters)]])

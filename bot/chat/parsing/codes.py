@@ -1,10 +1,11 @@
-"""The parts of a line that could never be part of a name: ids, tax ids and page numbers."""
+"""The parts of a line that could never be part of a name: ids, tax ids, and pages' numbers and lengths."""
 
 import re
 from dataclasses import dataclass, field
 
 from bot.answers.directory import Directory
 from bot.answers.filters import MonthsOfYear
+from bot.answers.pages import MOST_PLACES
 from bot.chat.parsing.dates import moment_in, spell_when, with_plain_months
 from bot.chat.parsing.vocabulary import Meaning, Slot
 from store.fetch.tax_ids import with_check_digits
@@ -15,6 +16,7 @@ CNPJ_GROUPS = [2, 3, 3, 4, 2]
 FEWEST_CNPJ_DIGITS = 4
 _CASE = re.compile(r"c[0-9a-f]{9}")
 _PAGE = re.compile(r"p([1-9]\d{0,4})")
+_PLACES = re.compile(r"top([1-9]\d?)")
 _MONTHS = re.compile(r"m(1[0-2]|[1-9])-(1[0-2]|[1-9])")
 _CPF = re.compile(r"(?<!\d)\d{3}\.?\d{3}\.?\d{3}-?\d\d(?!\d)")
 _TARGET_PREFIX = re.compile(r"^(party|state|house|cnpj):")
@@ -24,6 +26,7 @@ _TARGET_PREFIX = re.compile(r"^(party|state|house|cnpj):")
 class Codes:
     meanings: list[Meaning] = field(default_factory=list)
     page: int = 1
+    places: int = 0  # On a page. 0 leaves it to the list.
     has_cpf: bool = False
     other_words: list[str] = field(default_factory=list)  # Folded.
 
@@ -42,6 +45,8 @@ def take_codes(text: str, people: Directory) -> Codes:
             found.meanings.append(Meaning(Slot.CASE, word))
         elif page := _PAGE.fullmatch(word):
             found.page = int(page[1])
+        elif places := _PLACES.fullmatch(word):
+            found.places = int(places[1]) if int(places[1]) < MOST_PLACES else 0
         elif months := _MONTHS.fullmatch(word):
             found.other_words += fold(spell_when(MonthsOfYear(int(months[1]), int(months[2])))).split()
         elif _CPF.search(word):
@@ -49,6 +54,10 @@ def take_codes(text: str, people: Directory) -> Codes:
         else:
             found.other_words += fold(with_plain_months(word)).split()
     return found
+
+
+def spell_places(places: int) -> str:
+    return f"top{places}" if places else ""
 
 
 def _is_a_date(word: str) -> bool:

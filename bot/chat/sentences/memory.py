@@ -65,6 +65,7 @@ class Memory:
     flags: list[str] = field(default_factory=list)
     argument: str = ""
     amounts: str = ""
+    places: int = 0
     people: list[str] = field(default_factory=list)  # The latest first.
     home_state: str = ""  # Whose legislators were last listed,
     home_town: str = ""  # and the code of the town that led to them.
@@ -89,6 +90,7 @@ class Memory:
             self.argument,
             against,
             self.amounts,
+            places=self.places,
         )
 
     def rival(self, composer: Composer) -> Filters | None:
@@ -177,6 +179,7 @@ def with_question(
         flags=flags,
         argument="" if is_fruitless else argument,
         amounts=spell_amounts(getattr(question, "amounts", Amounts())),
+        places=getattr(question, "places", 0),
         home_state=filters.state if command == "start" and filters.state else memory.home_state,
         home_town=getattr(getattr(question, "town", None), "ibge_code", "")
         if command == "start"
@@ -218,6 +221,7 @@ def _with_only(memory: Memory, asked: Reading) -> Memory:
         flags=sorted(asked.flags),
         argument="",
         amounts=asked.amounts,
+        places=asked.places,
     )
 
 

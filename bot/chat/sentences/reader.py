@@ -9,6 +9,7 @@ from bot.chat.sentences.context import Context, Unsure
 from bot.chat.sentences.doubts import ask_if_unsure, offer
 from bot.chat.sentences.halves import Halves, after, completed, halves_of
 from bot.chat.sentences.hearing import hear
+from bot.chat.sentences.lengths import with_its_length
 from bot.chat.sentences.lexicon import Kind, Tag, lexicon
 from bot.chat.sentences.memory import Memory, NameInDoubt, OnlyASubject
 from bot.chat.sentences.name_index import one_each
@@ -75,6 +76,7 @@ def _checked_reading(context: Context) -> Reading:
     if is_a_remark(context, reading):
         stop = offer(context, reading, "heard.perhaps", [])
         raise OnlyASubject(stop.reply, reading) if shows_an_interest(context, reading) else stop
+    reading = with_its_length(context, reading)
     _ask_if_moved_on(context, reading)
     _ask_which_person(context, reading)
     _ask_which_company(context, reading)

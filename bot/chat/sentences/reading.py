@@ -3,10 +3,12 @@
 from dataclasses import dataclass, field
 
 from bot.answers.filters import Filters
+from bot.chat.parsing.codes import spell_places
 from bot.chat.query import spell
 
 CONDUCT = ("dissent", "loyalty", "absence", "turnout")  # Each is a cue, and the flag that asks for it.
 OF_TARGETS = ("follow", "unfollow")  # Commands.
+LISTS = ("top", "receipts")  # Commands whose pages may be shortened.
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,12 @@ class Reading:
     against: Filters | None = None
     amounts: str = ""  # A floor or a ceiling, as a command takes it.
     others: tuple["Reading", ...] = ()  # The same question about others, answered in the same reply.
+    places: int = 0  # On a page, if fewer than usual.
 
     @property
     def text(self) -> str:
-        parts = [self.amounts, self.argument, *sorted(self.flags), spell(self.filters)]
+        places = spell_places(self.places) if self.command in LISTS else ""
+        parts = [self.amounts, self.argument, *sorted(self.flags), places, spell(self.filters)]
         if self.against:
             parts += ["x", spell(self.against)]
         return " ".join(filter(None, parts))

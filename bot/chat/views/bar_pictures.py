@@ -69,6 +69,7 @@ def ranking_chart(composer: Composer, found: Ranking) -> Chart | None:
         _coverage(composer, limits),
         caveats(composer, *sides),
         say.plain("chart.unmatched") if limits.unmatched and _shows_unsure_zero(found) else "",
+        say.plain("chart.unsure_left_out", count=len(found.unsure_left_out)) if found.unsure_left_out else "",
         _unranked(composer, found),
         _joined_names(composer, found.parties),
         say.plain("chart.parties_not_compared", names=", ".join(found.parties_not_compared))
@@ -153,6 +154,8 @@ def _ranking_finding(composer: Composer, found: Ranking) -> str:
         key = "unsure_zero"
     elif cents == _value(second):
         key = "tie"
+    elif found.unsure_left_out:
+        key = "least_of_the_sure"
     elif question.measure is not Measure.GROWTH:
         key = f"{question.measure}_{Order.LEAST if is_least else Order.MOST}"
     elif is_least:

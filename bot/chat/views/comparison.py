@@ -24,12 +24,10 @@ def comparison(composer: Composer, found: Comparison) -> Reply:
     houses = {frozenset(of_side.houses_counted) for of_side in limits if of_side.covered}
     credits = [composer.credits(source for of_side in limits for source in of_side.sources)]
     lines: Lines = [
+        *_verdict(composer, found),
         *(line for letter, side in sides.items() for line in _side(composer, letter, side)),
-        _difference(composer, found),
-        _per_member(composer, found),
         say("compare.both", cents=found.both_cents) if found.both_cents is not None else None,
         "",
-        *_unlike(composer, found),
         *_table(composer, found),
         price_line(composer, found.question, found.price_month),
         "",
@@ -67,11 +65,28 @@ def _side(composer: Composer, letter: str, side: Side) -> Lines:
     ]
 
 
+def _verdict(composer: Composer, found: Comparison) -> Lines:
+    """Which spent more, or why that cannot be said. It comes first, since it is what was asked."""
+    lines = [_difference(composer, found), *_unlike(composer, found), _higher_mean(composer, found)]
+    return [*lines, ""] if any(lines) else []
+
+
+def _names(composer: Composer, found: Comparison) -> list[str]:
+    """Each side by what tells it from the other."""
+    sides = found.one, found.other
+    subjects = [composer.subject(side.filters) for side in sides]
+    limits = [side.total.limits for side in sides if side.total]
+    telling = [subjects] if subjects[0] != subjects[1] else []
+    if len({of_side.period for of_side in limits}) > 1:
+        telling.append([composer.say.period(of_side.covered or of_side.period) for of_side in limits])
+    return [" · ".join(filter(None, parts)) for parts in zip(*telling, strict=True)] or list(_sides(found))
+
+
 def _difference(composer: Composer, found: Comparison) -> str | None:
     cents = found.difference_cents
     if not cents:
         return None
-    letters = ("A", "B") if cents > 0 else ("B", "A")
+    more, less = _names(composer, found)[:: 1 if cents > 0 else -1]
     lesser = (found.other if cents > 0 else found.one).total
     is_telling = isinstance(lesser, Total) and abs(cents) <= LARGEST_TELLING_CHANGE * lesser.cents
     share = (
@@ -79,19 +94,31 @@ def _difference(composer: Composer, found: Comparison) -> str | None:
         if is_telling and isinstance(lesser, Total)
         else None
     )
-    return joined(
-        [composer.say("compare.difference", more=letters[0], less=letters[1], cents=abs(cents)), share], " "
-    )
+    line = joined([composer.say("compare.difference", more=more, less=less, cents=abs(cents)), share], " ")
+    has_gaps = any(side.total and side.total.limits.gaps for side in _sides(found).values())
+    gaps = composer.say("compare.with_gaps") if has_gaps else None
+    return joined([line, _months_of_both(composer, found), gaps], ", ")
 
 
-def _per_member(composer: Composer, found: Comparison) -> str | None:
+def _months_of_both(composer: Composer, found: Comparison) -> str | None:
+    """Where both totals lack the same months, so does their difference."""
+    sides = _sides(found).values()
+    months = {figures.months_covered(composer, side.total.limits) for side in sides if side.total}
+    return months.pop() if len(months) == 1 else None
+
+
+def _higher_mean(composer: Composer, found: Comparison) -> str | None:
     """A larger group has the larger total, so the two may point opposite ways."""
     one, other = found.one, found.other
-    if not (found.difference_cents and one.rate and other.rate) or one.filters.person or other.filters.person:
+    if not (one.rate and other.rate) or one.rate.cents == other.rate.cents:
         return None
-    if one.rate.cents == other.rate.cents:
-        return None
-    return composer.say("compare.per_member", more="A" if one.rate.cents > other.rate.cents else "B")
+    more = _names(composer, found)[0 if one.rate.cents > other.rate.cents else 1]
+    lower, higher = sorted([one.rate.cents, other.rate.cents])
+    if not (one.filters.person or other.filters.person):
+        return composer.say("compare.per_member", more=more) if found.difference_cents else None
+    # A mean of zero is only one of months that are still open.
+    is_telling = found.has_like_rates and one.filters.person and other.filters.person and lower > 0
+    return composer.say("compare.per_month", more=more, cents=higher, other=lower) if is_telling else None
 
 
 def _unlike(composer: Composer, found: Comparison) -> Lines:
@@ -104,8 +131,9 @@ def _unlike(composer: Composer, found: Comparison) -> Lines:
         lines.append(say("compare.unlike_houses"))
     if found.month_counts:
         one, other = found.month_counts
-        lines.append(say("compare.unlike_months", one=one, other=other))
-    return [*lines, ""] if lines else []
+        first, second = _names(composer, found)
+        lines.append(say("compare.unlike_months", first=first, one=one, second=second, other=other))
+    return [*lines]
 
 
 def _table(composer: Composer, found: Comparison) -> Lines:
@@ -147,7 +175,9 @@ def _limits(composer: Composer, found: Comparison) -> Lines:
     """What holds for both sides is said once."""
     of_side = {
         letter: [
-            *figures.limit_lines(composer, replace(side.total.limits, parties=PartyNotes())),
+            *figures.limit_lines(
+                composer, replace(side.total.limits, parties=PartyNotes()), below=side.total
+            ),
             composer.say("limits.no_vendor", cents=side.cents_of_no_vendor)
             if side.cents_of_no_vendor
             else None,

@@ -55,7 +55,7 @@ def _query(question: ConductQuestion) -> str:
     ends = (
         None if end is None else round(end * WHOLE) for end in (question.least_share, question.most_share)
     )
-    query = Query(question.filters, flags=frozenset(flag for flag in flags if flag))
+    query = Query(question.filters, flags=frozenset(flag for flag in flags if flag), places=question.places)
     return f"{spell_amounts(Amounts(*ends))} {spell(query)}".strip()
 
 

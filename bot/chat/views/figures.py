@@ -19,6 +19,7 @@ from bot.chat.reply import Button, Lines, joined
 from store.expenses.coverage import Lack
 from store.facts import HOUSES, STATES
 from store.months import Period, year_of
+from store.people.legislators import Legislator
 from store.sources import SOURCES
 
 MOST_GAPS = 3
@@ -84,7 +85,8 @@ def amounts_in_words(composer: Composer, amounts: Amounts) -> str:
 
 def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Markup:
     if isinstance(total, Total):
-        return composer.say("spending.total", cents=total.cents, rows=total.rows)
+        line = composer.say("spending.total", cents=total.cents, rows=total.rows)
+        return joined([line, months_covered(composer, total.limits)], ", ")
     limits = total.limits
     if not any(limits.months_with_data.values()):
         key = "spending.not_covered"
@@ -99,6 +101,17 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
         return joined([nothing, composer.say("spending.no_claims")], " ")
     month = total.last_claim_month
     return joined([nothing, composer.say("spending.last_claim", month=month) if month else None], " ")
+
+
+def months_covered(composer: Composer, limits: Limits) -> Markup | None:
+    """For a sum's own line, since a heading's whole year would be quoted with it. None if no month lacks."""
+    covered, counts = limits.covered, {limits.months_with_data[house] for house in limits.houses_counted}
+    if not (covered and counts):
+        return None
+    has_holes = len(counts) == 1 and max(counts) <= covered.last - covered.first
+    if has_holes:
+        return composer.say("limits.only_some_months", count=max(counts), asked=limits.months_asked)
+    return composer.say("limits.only_months", covered=covered) if covered != limits.period else None
 
 
 def _may_hide_all(gap: Gap, filters: Filters) -> bool:
@@ -118,9 +131,18 @@ def unmatched_line(composer: Composer, limits: Limits) -> Markup | None:
     """For an answer that gives a member's own figure, or a mean of members."""
     if not limits.unmatched:
         return None
-    names = [member.name for member in limits.unmatched.members]
-    shown = names if len(names) <= MOST_NAMES else [*names[:MOST_NAMES], "…"]
-    return composer.say("limits.unmatched", who=", ".join(shown), count=limits.unmatched.names)
+    return composer.say(
+        "limits.unmatched", who=_names(limits.unmatched.members), count=limits.unmatched.names
+    )
+
+
+def unsure_left_out_line(composer: Composer, members: list[Legislator]) -> Markup | None:
+    return composer.say("limits.unsure_left_out", who=_names(members)) if members else None
+
+
+def _names(members: list[Legislator]) -> str:
+    names = [member.name for member in members]
+    return ", ".join(names if len(names) <= MOST_NAMES else [*names[:MOST_NAMES], "…"])
 
 
 def named_line(composer: Composer, total: Total | Blank) -> Markup | None:
@@ -153,13 +175,13 @@ def gap_lines(composer: Composer, gaps: list[Gap]) -> Lines:
     ]
 
 
-def limit_lines(composer: Composer, limits: Limits) -> Lines:
-    """What a reader must know before trusting the figure."""
+def limit_lines(composer: Composer, limits: Limits, *, below: Total | Blank | None = None) -> Lines:
+    """What a reader must know before trusting the figure. `below` a total, what its line says is left out."""
     say = composer.say
     return [
         *(say("limits.kept_in", house=gap.house, category=gap.category) for gap in limits.kept_in),
         *gap_lines(composer, limits.gaps),
-        *_coverage_lines(composer, limits),
+        *_coverage_lines(composer, limits, is_told=isinstance(below, Total)),
         *(unplaced_line(composer, unplaced) for unplaced in limits.unplaced),
         say("limits.undated_parties") if limits.has_undated_parties else None,
         *party_lines(composer, limits.parties),
@@ -205,7 +227,7 @@ def party_lines(composer: Composer, notes: PartyNotes) -> list[Markup]:
     return [say("parties.joined", names=names), *events] if names else events
 
 
-def _coverage_lines(composer: Composer, limits: Limits) -> Lines:
+def _coverage_lines(composer: Composer, limits: Limits, *, is_told: bool) -> Lines:
     """How many months each house has, where some lack any, and the houses that have none."""
     say, asked = composer.say, limits.months_asked
     counts = {house: limits.months_with_data[house] for house in limits.houses_counted}
@@ -215,7 +237,7 @@ def _coverage_lines(composer: Composer, limits: Limits) -> Lines:
     if len(set(counts.values())) > 1:
         houses = ", ".join(f"{say.house(house)} {count}" for house, count in counts.items())
         lines.append(say("limits.coverage_by_house", houses=houses, asked=asked))
-    elif (covered := max(counts.values())) < asked:
+    elif (covered := max(counts.values())) < asked and not is_told:
         lines.append(say("limits.coverage", covered=covered, asked=asked))
     if absent := [say.house(house) for house in limits.months_with_data if house not in counts]:
         lines.append(say("limits.houses_absent", houses=", ".join(absent)))

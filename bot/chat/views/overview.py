@@ -26,7 +26,8 @@ def link_payload(person: Legislator) -> str:
 
 def seat_line(composer: Composer, person: Legislator) -> Markup:
     say, house = composer.say, HOUSES[person.house]
-    if person.standing is Standing.UNKNOWN:
+    # Someone who is known only by a name may be on the list of those in office under another.
+    if person.standing is Standing.UNKNOWN or (person.standing is Standing.OUT and not person.portal_id):
         standing = say("profile.last_seen", month=person.seen_month) if person.seen_month else None
     else:
         standing = say("profile.in_office" if person.is_sitting else "profile.out_of_office")

@@ -38,14 +38,17 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
     is_counted = question.amounts != Amounts() and isinstance(total, Total) and not why_unrankable
     is_empty = isinstance(total, Total) and not found.entries and not is_counted
     amounts = figures.amounts_in_words(composer, question.amounts)
+    title = say("top.title", heading=heading(composer, found), what=what, period=total.limits.period)
+    is_of_totals = found.entries and not (found.basis or question.grouping.is_of_time)
     lines: Lines = [
-        say("top.title", heading=heading(composer, found), what=what, period=total.limits.period),
+        joined([title, figures.months_covered(composer, total.limits) if is_of_totals else None], ", "),
         say("top.within" if found.page.count else "top.none_within", count=found.page.count, amounts=amounts)
         if is_counted
         else None,
         say("top.base", period=found.before.limits.period) if found.before else None,
         _one_house_line(composer, found),
         _months_left_out(composer, found),
+        figures.unsure_left_out_line(composer, found.unsure_left_out),
         say("top.all_open") if found.may_rank_late_filers else None,
         "",
         *(_entry(composer, found, entry) for entry in found.entries),
@@ -60,10 +63,12 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
         figures.named_line(composer, total)
         if question.grouping is Grouping.VENDOR or question.filters.cnpj
         else None,
-        figures.unmatched_line(composer, total.limits) if found.counts_members else None,
+        figures.unmatched_line(composer, total.limits)
+        if found.counts_members and not found.unsure_left_out
+        else None,
         *_before(composer, found),
         figures.printing_line(composer, question.filters, total.limits),
-        *figures.limit_lines(composer, replace(total.limits, parties=found.parties)),
+        *figures.limit_lines(composer, replace(total.limits, parties=found.parties), below=total),
         *(figures.unnamed_lines(composer, total.limits) if question.grouping is Grouping.CATEGORY else []),
         say("parties.not_compared", names=", ".join(found.parties_not_compared))
         if found.parties_not_compared
@@ -85,13 +90,14 @@ def _one_house_line(composer: Composer, found: Ranking) -> Markup | None:
 
 
 def _is_tied(found: Ranking, entry: Entry) -> bool:
-    """With another on its page. Their places are in no order."""
+    """With another on its page, or the first after it. Their places are in no order."""
     question = found.question
     if question.measure is Measure.GROWTH or question.order is Order.TIME:
         return False
+    near = [*found.entries, *filter(None, [found.next_entry])]
     if entry.count is not None:
-        return sum(other.count == entry.count for other in found.entries) > 1
-    return sum(other.cents == entry.cents for other in found.entries) > 1
+        return sum(other.count == entry.count for other in near) > 1
+    return sum(other.cents == entry.cents for other in near) > 1
 
 
 def _why_unrankable(found: Ranking) -> str:

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from markupsafe import Markup
+
 from bot.answers.filters import Amounts
 from bot.answers.spending.receipts import Receipts
 from bot.answers.spending.totals import Blank, Total
@@ -13,19 +15,21 @@ from bot.chat.reply import Lines, Reply
 from bot.chat.views import figures
 from bot.chat.views.sheets import sheet
 
-LATEST = "latest"  # The flag.
+LATEST, OF_MEMBERS = "latest", "legislators"  # Flags.
 
 
 def receipts(composer: Composer, found: Receipts) -> Reply:
     question, total = found.question, found.total
     if isinstance(total, Blank) or not total.rows:
         return _nothing(composer, found)
+    months = None if question.day else figures.months_covered(composer, total.limits)
     title = composer.say(
         "receipts.title",
         what=_what(composer, found),
         when=_when(composer, found),
         net=composer.say("receipts.picked" if question.picks_rows else "receipts.net"),
         order=composer.say("receipts.latest" if question.is_latest_first else "receipts.largest"),
+        months=Markup(", {}").format(months) if months else "",
         rows=total.rows,
         cents=total.cents,
     )
@@ -34,7 +38,7 @@ def receipts(composer: Composer, found: Receipts) -> Reply:
     ]
     mean = composer.say("receipts.mean", cents=total.cents / total.rows) if total.rows > 1 else None
     return Reply(
-        [title, "", *lines, composer.page_line(found.page), "", mean, *_limits(composer, found)],
+        [title, "", *lines, composer.page_line(found.page), "", mean, *_limits(composer, found, below=total)],
         [composer.turners(found.page, "receipts", _asked(found)), [composer.button("export", _asked(found))]],
     )
 
@@ -63,9 +67,10 @@ def spell_picking(amounts: Amounts, day: str) -> str:
 
 def _asked(found: Receipts) -> str:
     question = found.question
-    flags = frozenset({LATEST} if question.is_latest_first else ())
+    asked = {LATEST: question.is_latest_first, OF_MEMBERS: question.is_of_members}
+    flags = frozenset(flag for flag, is_asked in asked.items() if is_asked)
     filters = replace(question.filters, when=None) if question.day else question.filters
-    query = Query(filters, case=question.case, flags=flags)
+    query = Query(filters, case=question.case, flags=flags, places=question.places)
     return f"{spell_picking(question.amounts, question.day)} {spell(query)}".strip()
 
 
@@ -79,15 +84,16 @@ def _what(composer: Composer, found: Receipts) -> str:
     if question.case:
         return composer.say.plain("receipts.of_case", case=question.case)
     subject = figures.subject(composer, question.filters, found.total.limits)
-    return " · ".join(filter(None, [subject, figures.amounts_in_words(composer, question.amounts)]))
+    whose = composer.say.plain("receipts.only_members") if question.is_of_members else ""
+    return " · ".join(filter(None, [subject, whose, figures.amounts_in_words(composer, question.amounts)]))
 
 
-def _limits(composer: Composer, found: Receipts) -> Lines:
+def _limits(composer: Composer, found: Receipts, below: Total | None = None) -> Lines:
     limits = found.total.limits
     return [
         composer.say("receipts.by_own_date") if found.question.day else None,
         figures.shortfall_line(composer, found.total),
-        *figures.limit_lines(composer, limits),
+        *figures.limit_lines(composer, limits, below=below),
         figures.footer(composer, limits),
     ]
 

@@ -29,6 +29,7 @@ from bot.wording import clip
 from store.months import Period
 from store.people.terms import month_of_day
 from store.votes import search
+from store.votes.procedure import DECIDING
 from store.votes.roll_calls import RollCall
 from store.votes.rules import rules_of
 from store.votes.splits import Voter
@@ -115,6 +116,30 @@ def _heading(composer: Composer, answer: RollCallList) -> str:
     return " · ".join(filter(None, parts)) or say.plain("rollcall.latest")
 
 
+def _deciding_ballots(composer: Composer, answer: RollCallList, *, with_names: bool) -> Lines:
+    """How the member asked about voted on the bill itself. A vote on procedure would pass for that."""
+    say, question = composer.say, answer.question
+    if not (question.filters.person and question.subject.names_bills):
+        return []
+    lines: Lines = []
+    for entry in answer.entries:
+        held, ballot = entry.roll_call, entry.ballot
+        is_deciding = held.reading.step in DECIDING and not held.committee
+        if not (is_deciding and held.is_nominal and held.has_ballots and held.reading.is_consistent):
+            continue
+        facts = [
+            say("votes.voted", vote=text.vote_name(composer, ballot.vote))
+            if ballot
+            else say("rollcall.no_ballot"),
+            subjects.number_shown(composer, held),
+            entry.popular_name if with_names else None,
+            text.step_name(composer, held),
+            say.day(held.day),
+        ]
+        lines.append(say("rollcall.deciding_ballot", facts=joined(facts)))
+    return lines
+
+
 def _list(composer: Composer, answer: RollCallList) -> Reply:
     say, question, page = composer.say, answer.question, answer.page
     follow = composer.follow_button(answer.target) if answer.target else None
@@ -134,6 +159,7 @@ def _list(composer: Composer, answer: RollCallList) -> Reply:
     title = "rollcall.title" if answer.leads_with_deciding and not notes else "rollcall.plain_title"
     body: Lines = [
         say(title, what=_heading(composer, answer), count=page.count),
+        *_deciding_ballots(composer, answer, with_names=not is_one_bill),
         say("rollcall.pick_for_names") if question.side or question.split is Split.NAMES else None,
         *notes,
         say("rollcall.summary", title=shown[0].title) if is_one_bill else None,

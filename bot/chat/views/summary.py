@@ -47,7 +47,7 @@ def summary(composer: Composer, found: Summary | NonSpender) -> Reply:
         figures.named_line(composer, total) if filters.cnpj else None,
         *_standing(composer, found),
         figures.unmatched_line(composer, total.limits) if found.rate else None,
-        *figures.limit_lines(composer, total.limits),
+        *figures.limit_lines(composer, total.limits, below=total),
         figures.printing_line(composer, filters, total.limits),
         "",
     ]

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
+from bot.chat.sentences.lengths import of_length
 from bot.chat.sentences.lexicon import Kind, Tag, listed
 from bot.chat.sentences.periods import all_time
 from bot.chat.sentences.reading import OF_TARGETS, Reading
@@ -69,7 +70,8 @@ def reordered(context: Context) -> Reading | None:
         is_cut = context.has("only") or 0 < count <= LONGEST_LIST
         if is_the_end or is_cut:
             context.sentence.mark_instead(range(len(context.sentence.words)), Tag(Kind.FILLER))
-            return replace(last, flags=last.flags ^ {"least"}) if is_the_end else last
+            cut = of_length(last, count) if count else last
+            return replace(cut, flags=last.flags ^ {"least"}) if is_the_end else cut
     if last.command not in ("receipts", "alerts"):
         return None
     if last.command == "receipts" and context.has("least") and not cues:
@@ -77,7 +79,8 @@ def reordered(context: Context) -> Reading | None:
     order = order_of_cases(context)
     if not order or context.sentence.question_cues - {"recent", "new"} or context.has("who"):
         return None
-    return replace(last, flags=frozenset(order if last.command == "alerts" else order - {"most"}))
+    flags = order if last.command == "alerts" else order - {"most"} | last.flags & {"legislators"}
+    return replace(last, flags=frozenset(flags))
 
 
 def with_one_swapped(context: Context) -> Reading | None:

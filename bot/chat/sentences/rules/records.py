@@ -86,12 +86,13 @@ def _asks_for_the_dearest(context: Context) -> bool:
         is_beside_a_category = sentence.marked_at(start - 1, Kind.CATEGORY) or sentence.marked_at(
             stop, Kind.CATEGORY
         )
+        is_after_a_receipt = sentence.has_at(start - 1, "receipts")  # "A nota mais cara".
         is_a_price = sentence.has_at(start, "costs") or sentence.at(stop - 1) in ("alto", "alta")
         is_a_count = sentence.at(start) in ("mais", "most")  # "Mais notas".
         is_of_a_receipt = sentence.has_at(start, "receipts") or (
             sentence.has_at(stop, "receipts") and not is_a_count
         )
-        return is_of_a_receipt or (is_a_price and bool(is_beside_a_category))
+        return is_of_a_receipt or (is_a_price and bool(is_beside_a_category or is_after_a_receipt))
 
     is_of_people = any(  # "Os senadores do RJ com maior despesa".
         members.span.start < most.span.start and sentence.at(most.span.start - 1) in ("com", "with")
@@ -177,6 +178,9 @@ def records(context: Context) -> Reading | None:
         return context.about("exporting")
     if command == "export" and last and last.is_of_votes and not context.has_subject:
         return replace(last, flags=last.flags | {"csv"})
+    is_picked = context.sentence.bounds or context.sentence.marked(Kind.DAY)
+    if command == "export" and last and last.command == "receipts" and context.is_bare and not is_picked:
+        return replace(last, command="export")
     is_latest = command == "receipts" and _asks_for_the_latest(context)
     filters = money_filters(context, is_of_everyone=command == "changes" and context.has("who"))
     if command == "links":
@@ -194,4 +198,10 @@ def records(context: Context) -> Reading | None:
     filters = replace(filters, when=None) if day else filters
     if last and last.command == "receipts" and filters == last.filters and not (day or amounts):
         day, amounts = last.argument, last.amounts
-    return Reading(command, filters, frozenset({"latest"} if is_latest else ()), day, amounts=amounts)
+    flags = {"latest"} if is_latest else set()
+    is_the_last_list = last and last.command == "receipts" and filters == last.filters and context.is_bare
+    if not filters.person and (
+        context.has("members", "who") or (last and is_the_last_list and "legislators" in last.flags)
+    ):
+        flags.add("legislators")  # A party leader's office is no legislator, and has the largest bills.
+    return Reading(command, filters, frozenset(flags), day, amounts=amounts)
