@@ -179,7 +179,8 @@ def records(context: Context) -> Reading | None:
     if command == "export" and last and last.is_of_votes and not context.has_subject:
         return replace(last, flags=last.flags | {"csv"})
     is_picked = context.sentence.bounds or context.sentence.marked(Kind.DAY)
-    if command == "export" and last and last.command == "receipts" and context.is_bare and not is_picked:
+    is_after_rows = last and last.command in ("receipts", "export")
+    if command == "export" and last and is_after_rows and context.is_bare and not is_picked:
         return replace(last, command="export")
     is_latest = command == "receipts" and _asks_for_the_latest(context)
     filters = money_filters(context, is_of_everyone=command == "changes" and context.has("who"))
