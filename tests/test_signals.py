@@ -194,6 +194,32 @@ def test_an_invoice_claimed_again_in_disguise_is_found(again, fact):
     assert (twice.figures[fact], twice.excess) == (True, 80_000)
 
 
+def test_one_invoice_under_two_tax_ids_is_found_but_not_pushed():
+    [twice] = found("paid_twice", [bill(800, **HOTEL), bill(800, **HOTEL, vendor=2)])
+    assert (twice.evidence.two_ids, twice.excess, twice.at_least) == (True, 80_000, Weight.STRONG)
+    assert not twice.evidence.same_day  # Its sentence says that the vendor is the same.
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({}, {"day": 19_020.0}), ({}, {"legislator": 2}), ({"number": "7"}, {"number": "7"})],
+    ids=["another day", "another office", "a short number"],
+)
+def test_two_vendors_may_give_one_number_to_one_amount_by_chance(first, second):
+    assert not found("paid_twice", [bill(800, **HOTEL) | first, bill(800, **HOTEL, vendor=2) | second])
+
+
+def test_a_fee_that_one_office_also_pays_alone_is_no_shared_contract():
+    def fees(legislator, months):
+        return [
+            bill(3000, month, category="security", number=str(500 + 9 * month), legislator=legislator)
+            for month in months
+        ]
+
+    assert not found("paid_twice", fees(1, range(1, 7)) + fees(2, range(1, 7)))
+    assert len(found("paid_twice", fees(1, range(1, 7)) + fees(2, (3, 4)))) == 2
+
+
 def test_an_invoice_claimed_in_another_house_too_is_found():
     elsewhere = ledger_of([bill(800, **HOTEL, legislator=9, id=77, document="x")]).rows
     [twice] = found("paid_twice", [bill(800, **HOTEL)], elsewhere=elsewhere)

@@ -20,6 +20,7 @@ class PaidTwice(Evidence):
     amount: int  # The invoice's own value.
     claims: int
     paid: int  # By all of them.
+    two_ids: bool  # The claims give different tax ids for the vendor.
     other_house: bool
     other_office: bool
     respelled: bool
@@ -53,13 +54,14 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
         amount=int(claims["face_cents"][last]),
         claims=len(claims),
         paid=claims.total,
+        two_ids=claims.varies("vendor"),
         other_house=not is_here.all(),
         other_office=bool(is_here.all() and not is_own.all()),
         respelled=len(set(claims["number"])) > 1,
-        same_day=is_dated and not claims.varies("day"),
+        same_day=is_dated and not claims.varies("day") and not claims.varies("vendor"),
         other_day=is_dated and claims.varies("day"),
         may_be_instalments=bool(may_be_instalments and is_own.all()),
-        times_paid=times_paid if is_regular else 0,
+        times_paid=times_paid if is_regular and not claims.varies("vendor") else 0,
         may_be_halves=bool(not has_face_values and claims["times_paid"][0] <= len(claims)),
     )
     may_be_items = not has_face_values and len(claims) >= HABIT  # Nights or guests of one invoice.

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from analysis.arrays import Array
 from analysis.dates import first_days
 from analysis.signals.base import Family
 from analysis.signals.features.amounts import REAL
@@ -21,15 +22,17 @@ MIN_OVERPAID_SHARE = 0.2
 MIN_TELLING_SERIAL = 100  # Two offices can be given the same smaller number by chance.
 EVERYDAY_AMOUNT = 200 * REAL  # So small a round sum, many customers pay at each of a shop's tills.
 HABIT = 3  # Times, after which a repeated number or amount is the way that a contract is billed.
+ALONE = 2  # Months in which one office pays a fee by itself.
 MONTH_APART = 20  # Days.
 MIN_SUMMED = 2
 ELSEWHERE = -1  # The place of another house's bill.
-_INVOICE = ["vendor", "face_cents", "serial"]
+_INVOICE = ["issuer", "face_cents", "serial"]
 _CLAIM = ["face_cents", "number", "document", "day", "serial"]
 _HABITS = [
     "is_periodic",
     "times_paid",
     "times_in_month",
+    "times_alone",
     "most_in_a_month",
     "repeated_numbers",
     "distinct_numbers",
@@ -38,7 +41,7 @@ _HABITS = [
 
 @dataclass(frozen=True)
 class Repeat:
-    claims: Group  # Of one vendor, serial number and face value, however the number is spelt.
+    claims: Group  # Of one issuer, serial number and face value, however the number is spelt.
     excess: int  # Paid beyond the face value.
 
 
@@ -55,11 +58,11 @@ def _numbered(ledger: Ledger) -> pd.DataFrame:
     serial = serials(ledger).copy()
     is_receipt = ties.of_bills[ties.of_vendor("is_person") == 1] & ~ties.of_bills[ties.has("fares")]
     serial[is_receipt] = serials_in(ledger.bills["number"][is_receipt], ledger.year)
-    bills = ledger.bills[columns].assign(serial=serial)
+    bills = ledger.bills[columns].assign(serial=serial, issuer=_issuers(ledger))
     others = ledger.elsewhere[~ledger.has(ledger.elsewhere, "tickets", "fares")]
     if len(others):
         others = others.assign(place=ELSEWHERE)[columns].assign(
-            serial=serials_in(others["number"], ledger.year)
+            serial=serials_in(others["number"], ledger.year), issuer=others["vendor"]
         )
         bills = pd.concat([bills, others], ignore_index=True)
     is_whole = (bills["instalment"] == 0) & (bills["face_cents"] >= MIN_FACE_VALUE) & bills["serial"].notna()
@@ -73,6 +76,20 @@ def _numbered(ledger: Ledger) -> pd.DataFrame:
     is_repeated.iloc[twins[number[number.distinct(alike["day"].to_numpy()) >= HABIT]]] = False
     is_kept = is_whole & bills["vendor"].isin(bills.loc[is_repeated, "vendor"])
     return bills.assign(is_repeated=is_repeated)[is_kept]
+
+
+def _issuers(ledger: Ledger) -> Array:
+    """Each bill's vendor. An office's claims of one date, value and long number have the first one's.
+
+    An invoice may be filed under a branch's tax id, and again under the head office's or a sister firm's.
+    """
+    bills, serial = ties_of(ledger).bills, serials(ledger)
+    places = np.flatnonzero((serial >= MIN_TELLING_SERIAL) & ~np.isnan(bills.day))
+    face_values = ledger.bills["face_cents"].to_numpy()
+    paper = Grouping.of(*(key[places] for key in (bills.office.codes, bills.day, face_values, serial)))
+    issuers: Array = bills.vendor.copy()
+    issuers[places] = paper[paper.first(issuers[places])]
+    return issuers
 
 
 def _repeats(ledger: Ledger, bills: pd.DataFrame) -> Iterator[Repeat]:
@@ -100,6 +117,7 @@ def _with_habits(ledger: Ledger, bills: pd.DataFrame) -> pd.DataFrame:
     return bills.assign(
         is_periodic=ledger.has(bills, "bills", "hired"),
         times_paid=fee[fee.sizes],
+        times_alone=fee[fee.sum(~is_repeated)],
         times_in_month=in_month[in_month.sizes],
         most_in_a_month=fee[fee.max(in_month[in_month.distinct(serial)])],
         repeated_numbers=tie[repeated],
@@ -111,6 +129,8 @@ def _is_ordinary(claims: Group, has_face_values: bool) -> bool:
     if claims.varies("legislator"):
         # Two offices that share a contract repeat its numbers month after month.
         is_shared = claims["repeated_numbers"].min() > 1 and (claims["is_periodic"][0] or not has_face_values)
+        # Its amount is no share where one office pays as much alone, and another never does.
+        is_shared &= not (claims["times_alone"].min() == 0 and claims["times_alone"].max() >= ALONE)
         face_value = claims["face_cents"][0]
         is_everyday = face_value <= EVERYDAY_AMOUNT and face_value % REAL == 0
         may_be_chance = claims["serial"][0] < MIN_TELLING_SERIAL or is_everyday
