@@ -194,9 +194,10 @@ def test_an_invoice_claimed_again_in_disguise_is_found(again, fact):
     assert (twice.figures[fact], twice.excess) == (True, 80_000)
 
 
-def test_one_invoice_under_two_tax_ids_is_found_but_not_pushed():
-    [twice] = found("paid_twice", [bill(800, **HOTEL), bill(800, **HOTEL, vendor=2)])
-    assert (twice.evidence.two_ids, twice.excess, twice.at_least) == (True, 80_000, Weight.STRONG)
+@pytest.mark.parametrize(("reais", "weight"), [(800, Weight.SUPPORTING), (5000, Weight.STRONG)])
+def test_one_invoice_under_two_tax_ids_is_found_but_not_pushed(reais, weight):
+    [twice] = found("paid_twice", [bill(reais, **HOTEL), bill(reais, **HOTEL, vendor=2)])
+    assert (twice.evidence.two_ids, twice.excess, twice.at_least) == (True, 100 * reais, weight)
     assert not twice.evidence.same_day  # Its sentence says that the vendor is the same.
 
 

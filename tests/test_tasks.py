@@ -58,7 +58,7 @@ def missing(sent, *parts):
 @pytest.mark.slow
 def test_a_states_leads_of_the_week_are_few_and_the_planted_ones_are_on_the_first_page(api, ask, deputy):
     leads = api.press(ask(f"/alertas {deputy['state']}"), "Novos na semana")
-    assert not missing(leads, "Estúdio Cativo", "Mesma nota em dois reembolsos")
+    assert not missing(leads, "Estúdio Cativo", "Mesmo número de nota em dois reembolsos")
     assert int(re.search(r"(\d+) casos", leads.text)[1]) <= 10
 
 

@@ -67,8 +67,10 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
     may_be_items = not has_face_values and len(claims) >= HABIT  # Nights or guests of one invoice.
     if evidence.same_day and not (may_be_instalments or may_be_items):
         weight = Weight.PLAIN
+    elif (is_regular or evidence.two_ids) and repeat.excess < LARGE_REPEAT:
+        weight = Weight.SUPPORTING  # A number copied from the claim before is likelier than a repeat.
     else:
-        weight = Weight.SUPPORTING if is_regular and repeat.excess < LARGE_REPEAT else Weight.STRONG
+        weight = Weight.STRONG
     return finding(
         "paid_twice",
         claims.take(is_own),
