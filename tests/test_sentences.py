@@ -342,6 +342,13 @@ READINGS = {
     "quem votou pra aumentar o número de deputados": "rollcall aumento do numero de deputados ayes",
     "votassão da reforma tributária": "rollcall reforma tributaria",
     "esquece que eu existo": "forget",
+    "I'm a reporter working on a story. Which deputies spent most on jets in 2022?": (
+        "top total camara aircraft 2022"
+    ),
+    "is it working?": "status",
+    "quantos deputados o PL tem hoje": "start camara pl",
+    "tô indignada, quanto o Nikanor gastou com xerox?": f"spending {NIKANOR} publicity",
+    "nikanor hotel": f"spending {NIKANOR} lodging",
     "quero excluir minha conta dessa porcaria": "forget",
 }
 
@@ -515,6 +522,10 @@ def test_a_slip_is_mended_only_within_the_language_of_its_sentence(composer):
         "o leitão tá pronto",
         "quem é o rei da selva",
         "quem paga o pato",
+        "xisto o carro",
+        "dona gilda fez café",
+        "vou de táxi pro xisto",
+        "o nikanor do vizinho fugiu",
     ],
 )
 def test_an_everyday_word_names_nobody_where_no_name_is_called_for(composer, text):
@@ -881,3 +892,21 @@ def test_any_heap_of_known_words_gets_a_reply(watched, deputy):
             chance.choice(chance.choice([phrases, by_meaning, others])) for _ in range(chance.randint(1, 6))
         ]
         assert watched.ask(" ".join(words)).text, words
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            "quanto o Nikanor pagou de aluguel",
+            "Não separo “aluguel”: a conta é de toda a categoria",
+        ),
+        ("quem mais gasta com advogados?", "Não separo “advogados”"),
+        ("quanto um senador gasta por ano", "Dou a média por mês"),
+        ("quanto o Nikanor gastou com escritório", ""),
+        ("quanto o Nikanor gastou com aluguel de carro", ""),
+    ],
+)
+def test_an_answer_that_is_wider_than_its_question_says_so(composer, text, note):
+    notes = read(composer, hear(composer, text), Memory()).notes
+    assert [note in one for one in notes] == ([True] if note else [])

@@ -1,16 +1,16 @@
 """Written answers: what things mean, where the data come from, and what is not covered."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from bot.answers.records import Records
 from bot.chat.command import Command, Section
 from bot.chat.composer import Composer
 from bot.chat.reply import Reply, in_rows, joined
 from bot.chat.request import Request
+from bot.chat.views.figures import spans
 from bot.wording import keys_of, spellings
 from store.facts import HOUSES, STATES
-from store.months import year_of
+from store.months import Calendar
 from store.text import fold
 
 # The commands that each answer offers, where they are not the usual ones.
@@ -49,7 +49,7 @@ class Quota:
 @dataclass(frozen=True)
 class Topic:
     name: str  # Empty for the list of topics.
-    years: dict[str, list[int]]  # With expenses, for each house that has members in the records.
+    months: dict[str, list[int]]  # With expenses, for each house that has members in the records.
     quotas: list[Quota]  # The newest known.
 
 
@@ -74,20 +74,23 @@ def _newest_quota(house: str, state: str) -> Quota | None:
     return None
 
 
+def _months_of(calendar: Calendar) -> list[int]:
+    last = calendar.latest(1).last
+    return [month for month in calendar.months if month <= last]
+
+
 def answer(records: Records, question: TopicQuestion) -> Topic:
     houses = [house for house in HOUSES if records.people.of_house(house)]
-    years = {house: sorted(set(map(year_of, records.calendar(house).solid))) for house in houses}
+    months = {house: _months_of(records.calendar(house)) for house in houses}
     quotas = [quota for house in houses if (quota := _newest_quota(house, question.state))]
-    return Topic(question.name, years, quotas)
+    return Topic(question.name, months, quotas)
 
 
-def _covered(composer: Composer, house: str, years: list[int]) -> str:
-    """Years that follow one another are given as a range."""
-    if not years:
+def _covered(composer: Composer, house: str, months: list[int]) -> str:
+    """By its months: a year with two of them is not covered."""
+    if not months:
         return composer.say.house(house)
-    runs = [[year for _, year in run] for _, run in groupby(enumerate(years), lambda pair: pair[1] - pair[0])]
-    spelled = ", ".join("–".join(map(str, sorted({run[0], run[-1]}))) for run in runs)
-    return composer.say.plain("start.covered", house=house, years=spelled)
+    return composer.say.plain("start.covered", house=house, months=spans(composer, months))
 
 
 def view(composer: Composer, topic: Topic) -> Reply:
@@ -96,7 +99,7 @@ def view(composer: Composer, topic: Topic) -> Reply:
         labels = {name: say.plain(f"about_button.{name}") for name in keys_of("about_button")}
         buttons = [composer.button("about", name, label=label) for name, label in labels.items()]
         return Reply([say("start.questions")], in_rows(buttons, 1))
-    covered = joined((_covered(composer, house, years) for house, years in topic.years.items()), "; ")
+    covered = joined((_covered(composer, house, months) for house, months in topic.months.items()), "; ")
     text = say(f"about.{topic.name}", houses=covered or "–")
     onward = [composer.button(command) for command in _ONWARD.get(topic.name, ["help"])]
     quotas = [say("start.quota", **vars(quota)) for quota in topic.quotas]

@@ -2,7 +2,7 @@
 
 from bot.chat.sentences.answered import OF_RECORDS, question_of
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind
+from bot.chat.sentences.lexicon import Kind, replacements
 from bot.chat.sentences.reading import Reading
 from store.facts import HOUSES
 
@@ -20,8 +20,28 @@ def notes_on(context: Context, reading: Reading) -> list[str]:
         notes.append(say("heard.only_town", town=town))
     if reading.filters.category == "publicity" and context.names_printing:
         notes.append(say("heard.printing"))
+    elif part := _part_named(context, reading):
+        notes.append(say("heard.whole_category", text=part, category=reading.filters.category))
+    if reading.command == "spending" and _asks_for_a_years_mean(context):
+        notes.append(say("heard.by_month"))
     if reading.filters.category == "housing":
         notes.append(say("heard.housing"))
     if context.has("why") and question_of(reading) in OF_RECORDS and reading.command != "alerts":
         notes.append(say("heard.no_reasons"))
     return [*notes, *map(say, context.notes)]
+
+
+def _part_named(context: Context, reading: Reading) -> str:
+    """The words, as "condomínio", that ask for less than the category which the answer counts."""
+    sentence, category = context.sentence, reading.filters.category
+    marks = [mark for mark in sentence.marked(Kind.CATEGORY) if mark.tag.value == category]
+    parts = [
+        sentence.typed(mark.span)
+        for mark in marks
+        if any(replacements("part").get((word,)) == category for word in sentence.phrase(mark.span))
+    ]
+    return ", ".join(parts) if len(parts) == len(marks) and not reading.filters.cnpj else ""
+
+
+def _asks_for_a_years_mean(context: Context) -> bool:
+    return "years" in context.sentence.values(Kind.GROUPING) and "years" not in context.groupings

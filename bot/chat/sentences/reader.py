@@ -15,7 +15,7 @@ from bot.chat.sentences.memory import Memory, NameInDoubt, OnlyASubject
 from bot.chat.sentences.name_index import one_each
 from bot.chat.sentences.notes import notes_on
 from bot.chat.sentences.reading import Reading
-from bot.chat.sentences.remarks import is_a_remark, shows_an_interest
+from bot.chat.sentences.remarks import is_a_remark, is_chatter, shows_an_interest
 from bot.chat.sentences.rules import RULES
 from bot.chat.sentences.rules.leftovers import not_understood
 from bot.chat.sentences.sentence import Sentence
@@ -73,6 +73,8 @@ def _checked_reading(context: Context) -> Reading:
         raise not_understood(context)
     if not reading or _lacks_a_home(context, reading):
         return Reading("start", argument="where")
+    if reading.filters.person and is_chatter(context):
+        raise not_understood(context)
     if is_a_remark(context, reading):
         stop = offer(context, reading, "heard.perhaps", [])
         raise OnlyASubject(stop.reply, reading) if shows_an_interest(context, reading) else stop

@@ -1,4 +1,4 @@
-"""A place inside a remark, such as "Brasília é um circo", asks for nobody. Its answer is only offered."""
+"""Remarks that ask for nobody, though they hold a place or a name: "Brasília é um circo"."""
 
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
@@ -10,6 +10,8 @@ from bot.chat.sentences.whom import PLACES
 _NAMING = ("start", "spending", "top", "alerts", "votes", "receipts", "ideology", "links", "changes")
 _ASKING = ("asks", "who", "how_many", "which_are", "wish", "wants", "how_much")
 _MANNERS = ("wish", "wants", "goes_on", "only", "also", "greeting", "thanks")
+_ONLY_OF_RECORDS = ("spending", "receipts", "export", "follow", "unfollow", "profile", "voting", "members")
+_OF_POLITICS = (Kind.BILL, Kind.PARTY, Kind.HOUSE, Kind.USUAL_HOUSE, Kind.SIGNAL)
 _BESIDE_A_PLACE = (*_MANNERS, "members", "lives", "mine", "who", "which_are", "profile")
 # A sentence with one of these is a question, even without a word that asks.
 _DETAILS = (Kind.BILL, Kind.PERIOD, Kind.CATEGORY, Kind.GROUPING, Kind.SIGNAL, Kind.CNPJ, Kind.BRAND)
@@ -25,6 +27,27 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
     if "?" in sentence.text or context.has(*_ASKING) or sentence.marked(*_DETAILS):
         return False
     return any(_is_spoken_of(sentence, place) for place in places)
+
+
+def is_chatter(context: Context) -> bool:
+    """A statement with one word of a name in it, as "dona maria fez café" and "o caso do jardim florido" are.
+
+    A terse question has only a preposition between its name and its thing: "gasolina da maria".
+    """
+    sentence = context.sentence
+    if len(sentence.names) != 1 or "?" in sentence.text or context.goes_on or sentence.periods:
+        return False
+    [name], things = sentence.names, sentence.marked(Kind.CATEGORY, Kind.BRAND)
+    is_marked_out = len(name.span) > 1 or sentence.words[name.span.start].is_capitalised
+    if is_marked_out or context.has(*_ASKING, *_ONLY_OF_RECORDS) or sentence.marked(*_OF_POLITICS):
+        return False
+    if context.unknown:
+        return True
+    if not things or sentence.question_cues - {*_MANNERS, "new", "this_week"}:
+        return False
+    first, last = sorted([name.span, things[0].span], key=lambda span: span.start)
+    between = set(sentence.phrase(range(first.stop, last.start)))
+    return bool(between - listed("preposition") - listed("of")) or sentence.at(0) in listed("opens_chatter")
 
 
 def shows_an_interest(context: Context, reading: Reading) -> bool:

@@ -95,6 +95,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.CUE, "portion")
         case "hoje" | "today" if sentence.marked(Kind.NAME) and not sentence.has(*_OF_NEWS):
             return Tag(Kind.FILLER)  # "Em que partido está hoje?"
+        case "hoje" | "today" if sentence.has("members") and _asks_who_sits(sentence):
+            return Tag(Kind.FILLER)  # "Quantos deputados o PL tem hoje?"
         case "aparece" | "aparecem" if sentence.marked(Kind.GROUPING) and not sentence.has("voting"):
             return Tag(Kind.UNUSABLE)  # A party may appear in the last list, or at the sittings.
         case "first" if sentence.has_at(place - 1, "most", "least"):
@@ -155,4 +157,10 @@ def _is_spent_on(sentence: Sentence, place: int) -> bool:
     )
     return (
         is_after_a_verb and sentence.at(before) in ("com", "em", "on") and not sentence.marked(Kind.CATEGORY)
+    )
+
+
+def _asks_who_sits(sentence: Sentence) -> bool:
+    return sentence.question_cues <= {"new", "this_week", "how_many", "seats"} and not sentence.marked(
+        Kind.CATEGORY, Kind.BILL, Kind.SIGNAL
     )

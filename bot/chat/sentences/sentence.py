@@ -9,6 +9,7 @@ from bot.chat.sentences.lexicon import Kind, Phrase, Tag, lexicon, listed
 from store.people.legislators import Legislator
 
 FEWEST_WORDS_OF_A_LANGUAGE = 2
+_TELL_A_LANGUAGE = ("greeting", "goodbye", "follow", "unfollow", "spending")  # Cues, even of one word.
 _JOINTS = {
     *("asks", "wish", "wants", "how_much", "goes_on", "he", "she", "they", "that", "its_party", "or"),
     *("between", "negation", "without", "only", "yes", "no", "agrees", "thanks", "members", "everything"),
@@ -190,7 +191,7 @@ class Sentence:
         ]
         counts = Counter(filter(None, map(lexicon().language_of.get, own)))
         for language, count in counts.most_common(1):
-            is_all = len(own) == 1 and (bool(named) or self.has("greeting", "follow", "unfollow", "spending"))
+            is_all = len(own) == 1 and (bool(named) or self.has(*_TELL_A_LANGUAGE))
             # In "delete my data", only one word is English alone, but all three are English.
             fits_every_word = len(own) > 1 and all(
                 language in lexicon().languages_with.get(word, ()) for word in own

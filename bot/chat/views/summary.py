@@ -81,7 +81,9 @@ def _standing(composer: Composer, found: Summary) -> Lines:
     if rank := found.rank:
         group = rank.peers.state or say.house(rank.peers.house)
         key = "spending.rank_tied" if rank.tied > 1 else "spending.rank"
-        values = {"place": rank.place, "count": rank.count, "tied": rank.tied, "median": rank.median_cents}
+        of_colleagues = "spending.typical_colleague" if rank.median_cents else "spending.most_spend_nothing"
+        typical = say(of_colleagues, median=rank.median_cents)
+        values = {"place": rank.place, "count": rank.count, "tied": rank.tied, "typical": typical}
         lines.append(say("spending.rank_zero" if rank.is_zero else key, group=group, **values))
     return [*lines]
 

@@ -162,9 +162,11 @@ def _is_meant_as_a_name(context: Context) -> bool:
     is_everyday = all(
         word in listed("common") or lexicon().knows(word) for word in sentence.phrase(name.span)
     )
-    if name.is_whole and not is_everyday:
-        return not context.unknown or len(context.candidates[name.span]) == 1
     is_introduced = sentence.at(name.span.start - 1) in listed("article") | listed("title")
+    if name.is_whole and not is_everyday:
+        # All that someone goes by may be one word, which is also a plant's or a town's.
+        is_plain = len(name.span) > 1 or "?" in sentence.text or context.has("asks")
+        return not context.unknown or (is_plain and len(context.candidates[name.span]) == 1)
     is_addressed = context.has("greeting", "thanks", "goodbye", "agrees") and not is_introduced
     is_pointed_out = (
         is_introduced
@@ -173,7 +175,8 @@ def _is_meant_as_a_name(context: Context) -> bool:
         or sentence.words[name.span.start].is_capitalised
     )
     if len(context.candidates[name.span]) == 1 and is_pointed_out and not is_addressed:
-        return not context.unknown or context.has("asks") or is_introduced
+        is_marked_out = sentence.words[name.span.start].is_capitalised or "?" in sentence.text
+        return not context.unknown or context.has("asks") or (is_introduced and is_marked_out)
     marks = [*sentence.marked(Kind.NAME, *PLACES), *sentence.cues("members", "wish", "wants")]
     explained = {place for mark in marks for place in mark.span}
     others = {word.text for place, word in enumerate(sentence.words) if place not in explained}

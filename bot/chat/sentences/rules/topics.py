@@ -236,7 +236,8 @@ def about_the_bot(context: Context) -> Reading | None:
         or context.sentence.marked(Kind.COMPANY)
     ):
         return None
-    if has("status") and (not context.unknown or has("you", "profile")):
+    asks_for_a_figure = has("spending", "voting", *CONDUCT) and has("how_much", "most", "least")
+    if has("status") and (not context.unknown or has("you", "profile")) and not asks_for_a_figure:
         context.unknown = []
         return Reading("status")
     is_of_missing_data = bool(context.sentence.periods) and not context.sentence.question_cues - {
