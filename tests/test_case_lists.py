@@ -5,7 +5,7 @@ import json
 from bot.answers import cases as answers
 from store.cases import cases
 from store.expenses.scope import Scope
-from store.months import Period, year_of
+from store.months import Period, iso, year_of
 from tests.files import senado
 
 
@@ -52,3 +52,11 @@ def test_cases_can_be_listed_by_their_amount_or_their_last_month(watched):
         values = [getattr(case, key) for case in cases.ranked(watched.db, cases.Choice(), order=order)]
         assert values == sorted(values, reverse=True)
     assert "the largest amounts first" in watched.says("/alerts largest")
+
+
+def test_a_list_says_when_a_cases_amount_is_of_more_months_than_were_asked_for(watched):
+    case = cases.ranked(watched.db, cases.Choice())[0]
+    watched.db.execute("UPDATE cases SET first_month = last_month - 1 WHERE id = ?", [case.id])
+    ref = watched.db.value("SELECT house || ':' || code FROM legislators WHERE id = ?", [case.legislator])
+    assert "those outside this period too" in watched.says(f"/alerts {ref} {iso(case.last_month)}")
+    assert "those outside this period too" not in watched.says(f"/alerts {ref}")

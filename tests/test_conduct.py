@@ -198,6 +198,19 @@ def test_a_share_of_fewer_months_than_its_list_names_them(world):
     assert reply.chart.data["title"].endswith("em mar/2023–abr/2023")
 
 
+def test_a_member_with_too_few_votes_to_be_ranked_gets_their_months_and_a_way_to_them(world):
+    days = [date(2023, 3, 20) + timedelta(2 * place) for place in range(40)]
+    roll_calls = [
+        Held(f"{number}-1", f"{day}T18:00:00", "Aprovado.", ("S" if day.month < 4 else "-") + "S" * 17)
+        for number, day in enumerate(days)
+    ]
+    world.load("camara-votes", *files_of(roll_calls).values())
+    count_votes(world.db, "camara", 57, "")
+    reply = world.ask(f"/ranking presença {DEPUTIES[0].name}")
+    assert "só conto votações de Olga Arruda (PFIC-SP) · mar/2023:" in reply.plain
+    assert "Votou em 6 de 6" in world.says(reply.keyboard[0][0].command)
+
+
 def test_the_houses_president_is_not_absent_where_the_ballots_do_not_say_who_presided(world):
     president = next(one for one in rules_of("camara").presidents if one.first <= DAYS[0] <= one.last)
     roll_calls = [

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.careers import noon
-from tests.files import camara, senado
+from tests.files import CNPJ, OTHER_CNPJ, camara, senado
 from tests.sittings import Held, files_of
 from tests.test_fair_figures import TODAY, bill, claims, roster
 from tests.world import World
@@ -120,3 +120,36 @@ def test_a_name_that_is_tied_to_no_roster_is_never_said_to_be_out_of_office(worl
     assert "fora do cargo" not in world.says("/perfil Zé do Povo")
     for command in ("/gastos", "/seguir"):
         assert "não sei se está no cargo" in world.says(f"{command} Zé do Povo")
+
+
+def test_a_companys_card_names_another_cnpj_that_bills_under_its_name(world):
+    def tickets(cnpj, name, reais):
+        return bill(2022, 3, reais) | {"txtCNPJCPF": cnpj, "txtFornecedor": name}
+
+    own = [tickets(CNPJ, "Voebem Linhas", 900), tickets(CNPJ, "Asa Grupo", 100)]
+    world.load("camara", camara(*own, tickets(OTHER_CNPJ, "ASA GRUPO", 5000)))
+    reply = world.ask(f"/fornecedor {CNPJ}")
+    assert re.search(r"fica fora desta soma: ASA GRUPO \(.*\), com R\$ 5.000,00", reply.plain)
+    assert "Recebeu R$ 5.000,00" in world.says(button(reply, "ASA GRUPO"))
+    assert "fora desta soma" not in world.says(f"/fornecedor {OTHER_CNPJ}")  # One stray bill is no namesake.
+
+
+def test_a_companys_total_and_a_members_zero_name_only_the_months_with_data(house):
+    assert "de jan/2022 a jul/2022." in house.says(f"/fornecedor {CNPJ} 2022")
+    assert "em jan/2022–jul/2022 nos dados" in house.says("/gastos Membro Número1 alimentação 2022")
+
+
+def test_what_is_covered_is_told_by_its_months(house):
+    assert "Câmara (gastos de jan/2022–jul/2022)" in house.says("/sobre coverage")
+
+
+def test_where_most_colleagues_spend_nothing_no_typical_sum_is_given(house):
+    assert "a maioria não tem gasto nisso" in house.says("/gastos Membro Número1 alimentação")
+
+
+def test_a_side_with_no_figure_says_that_its_name_is_in_another_house(world):
+    world.now = noon(TODAY)
+    world.load("camara", camara(bill(2022, 3, 100) | {"txNomeParlamentar": "Zenóbio Antunes"}))
+    world.load("senado", senado(*claims("ZENÓBIO ANTUNES", 2016)))
+    ref = world.db.value("SELECT house || ':' || code FROM legislators WHERE house = 'camara'")
+    assert "O mesmo nome consta em outra (Senado)" in world.says(f"/comparar {ref} 2016 x 2022")

@@ -43,11 +43,14 @@ NAMESAKES = [
 ]
 NAMED_AFTER_THINGS = [
     Legislator(place, "camara", str(place), name, "PL", "RS", True, 0)
-    for place, name in enumerate(["Otávio Terra", "Bruno Coelho", "Davi Leitão", "Gilda Silva"], 30)
+    for place, name in enumerate(
+        ["Otávio Terra", "Bruno Coelho", "Davi Leitão", "Gilda Silva", "Ada Portugal"], 30
+    )
 ]
-TERRA, COELHO, LEITAO, SILVA = (person.ref for person in NAMED_AFTER_THINGS)
-FUEL_SELLER, CAFE = "11222333000181", "11444777000161"
+TERRA, COELHO, LEITAO, SILVA, PORTUGAL = (person.ref for person in NAMED_AFTER_THINGS)
+FUEL_SELLER, CAFE, FIVE_STARS = "11222333000181", "11444777000161", "11777888000100"
 VENDORS = [
+    (FIVE_STARS, "Posto Cinco Estrelas Ltda"),
     ("11333444000100", "Benevides Ltda"),
     (FUEL_SELLER, "Quintanilla Combustíveis Ltda"),
     (CAFE, "Café com Prosa Gastronomia Ltda"),
@@ -346,6 +349,17 @@ READINGS = {
         "top total camara aircraft 2022"
     ),
     "is it working?": "status",
+    "qts deputados tem a bahia": "start camara BA",
+    "quero ficar acompanhando o Nikanor": f"follow {NIKANOR}",
+    "tem alguma coisa errada nos gastos do Nikanor?": f"alerts {NIKANOR}",
+    "esse dinheiro sai do nosso imposto?": "about quota",
+    "posso mandar áudio?": "about voice",
+    "is your data official?": "about sources",
+    "send me a weekly summary instead of daily": "settings pushes 0",
+    "a isenção do imposto de renda até cinco mil passou?": "rollcall isencao do imposto de renda",
+    "I'm writing from Portugal. How much did Nikanor spend?": f"spending {NIKANOR}",
+    "gastos da Portugal": f"spending {PORTUGAL}",
+    "quem abasteceu no posto cinco estrelas?": f"vendor {FIVE_STARS}",
     "quantos deputados o PL tem hoje": "start camara pl",
     "tô indignada, quanto o Nikanor gastou com xerox?": f"spending {NIKANOR} publicity",
     "nikanor hotel": f"spending {NIKANOR} lodging",
@@ -469,6 +483,8 @@ def test_where_an_answer_could_be_to_another_question_the_bot_asks_or_declines(c
             "o Rio gasta demais",
             "o Maranhão tem muito problema",
             "o Nikanor tá limpo?",
+            "bahia campeão",
+            "reunião de pauta às 15h",
         ),
     ],
 )

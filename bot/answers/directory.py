@@ -81,6 +81,10 @@ class Directory:
             if person.person and other.person == person.person and other.id != person.id
         ]
 
+    def in_other_houses(self, person: Legislator) -> list[Legislator]:
+        """Accounts that are theirs, or may be. They may have sat there when they had no claims here."""
+        return [*self.other_accounts(person), *self.namesakes(person)]
+
     def namesakes(self, person: Legislator) -> list[Legislator]:
         """Members of other houses who have this very name, and may or may not be the same person."""
         return [

@@ -12,6 +12,7 @@ from bot.answers.filters import Filters, Unanswerable
 from bot.answers.pages import Page
 from bot.answers.provenance import Provenance, provenance
 from bot.answers.records import Records
+from bot.answers.voting.conduct import NoRanking
 from bot.answers.voting.scope import NoSuchVotes
 from bot.answers.voting.subjects import target_label
 from bot.app.home import Home
@@ -124,7 +125,12 @@ class Composer(Records):
             loaded = self.votes_loaded(refusal.loaded)
             # Of a house with nothing loaded, both would say the same.
             lines = [text, loaded] if refusal.loaded.count or about.person else [loaded]
-        return Reply(lines, [[self.follow_button(about.person.ref) if about.person else None]])
+        if not about.person:
+            return Reply(lines)
+        has_some = refusal.reason is NoRanking.TOO_FEW_OWN
+        return Reply(
+            lines, [[self.button("votes", about) if has_some else None, self.follow_button(about.person.ref)]]
+        )
 
     def votes_loaded(self, extent: Extent) -> Markup:
         if Ability.VOTES not in HOUSES[extent.house].abilities:

@@ -118,6 +118,20 @@ def names(db: Db, company: int) -> list[str]:
     return sorted(paid, key=lambda name: -paid[name])
 
 
+def namesakes(db: Db, own: int, called: list[str], limit: int) -> list[Vendor]:
+    """Other companies with one of these names on their invoices, the best paid first."""
+    sql = """SELECT vendor, folded FROM vendor_names JOIN vendors ON vendors.id = vendor
+        WHERE folded IN (SELECT value FROM json_each(?)) AND NOT is_person LIMIT ?"""
+    folded = listed({fold(name) for name in called})
+    hits = dict(db.execute(sql, [folded, MOST_SEARCH_HITS]).fetchall())
+    for branch in branches(db, own):
+        hits.pop(branch.id, None)
+    others = (company(db, other) for other in best_paid(db, set(hits), limit))
+    # One stray bill under the name does not make it a company's own.
+    openings = {name.split()[0] for name in hits.values()}
+    return [other for other in others if not openings.isdisjoint(fold(other.name).split()[:1])]
+
+
 def trade(db: Db, company: int) -> Trade | None:
     sql = """SELECT house, category, min(year), max(year),
         sum(abs(cents)) >= ? * sum(sum(abs(cents))) OVER (PARTITION BY house)

@@ -23,6 +23,7 @@ from store.facts import HOUSES
 from store.facts.parties import answers_to
 from store.facts.states import is_within
 from store.months import Period, year_of
+from store.people.legislators import Legislator
 
 PER_PAGE = 12
 
@@ -33,6 +34,7 @@ class Side:
     total: Total | Blank | None  # In nominal terms. None if its house has no expenses loaded.
     rate: Rate | None
     cents_of_no_vendor: int = 0  # In a comparison by vendor.
+    same_name: list[Legislator] = field(default_factory=list)  # In other houses, where this has no figure.
 
 
 @dataclass(frozen=True)
@@ -204,7 +206,9 @@ class _Column:
         self.rates = Rates(selection, self.weights, selection.first_house)
         total = total_of(selection, by_party=grouping is Grouping.PARTY, by_state=grouping.is_of_places)
         rate = self.rates.mean() if isinstance(total, Total) and not selection.company else None
-        self.side = Side(selection.filters, total, rate)
+        person = selection.filters.person if isinstance(total, Blank) else None
+        same_name = selection.records.people.in_other_houses(person) if person else []
+        self.side = Side(selection.filters, total, rate, same_name=same_name)
         self.limits = total.limits
         self.sums = tally(selection, grouping, self.weights)
         if grouping is Grouping.VENDOR and isinstance(total, Total):

@@ -81,6 +81,7 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
     leaders = pd.Series(dtype=int) if person else _leading_spenders(selection)
     is_blank = isinstance(total, Blank)
     elsewhere = _other_accounts(selection, person) if person and is_blank else []
+    has_no_figure = is_blank and not (rate or elsewhere)
     return Summary(
         filters=selection.filters,
         total=total,
@@ -99,13 +100,8 @@ def summary(records: Records, filters: Filters) -> Summary | NonSpender:
         has_votes=has_votes,
         series=series_of(selection, peers),
         elsewhere=elsewhere,
-        same_name=_same_name(records, person) if person and is_blank and not (rate or elsewhere) else [],
+        same_name=records.people.in_other_houses(person) if person and has_no_figure else [],
     )
-
-
-def _same_name(records: Records, person: Legislator) -> list[Legislator]:
-    """They may have sat there in the period, though its expenses are not loaded or the two are not linked."""
-    return [*records.people.other_accounts(person), *records.people.namesakes(person)]
 
 
 def _other_accounts(selection: Selection, person: Legislator) -> list[Legislator]:

@@ -25,10 +25,20 @@ PER_PAGE = 8
 MOST_PARTIES = 4
 MOST_NAMES = 5
 MOST_MONTHS = 6
+MOST_NAMESAKES = 2
+TELLING_NAMESAKE = 0.1  # Of the company's own total.
 MONTHS_DRAWN = 24
 MOST_CITING_CASES = 50
 MOST_OFFICES_FOR_DATES = 60
 INVOICE_SLACK_MONTHS = FILING_MONTHS + 1  # An invoice dated further from its month has a mistyped year.
+
+
+@dataclass(frozen=True)
+class Namesake:
+    """A group may bill under several CNPJs, as an airline and its holding do."""
+
+    company: Vendor
+    cents: int
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,7 @@ class VendorCard:
     company: Vendor
     branch_count: int
     other_names: list[str]
+    namesakes: list[Namesake]
     total: Total | Blank
     clients: list[Part]
     page: Page
@@ -74,6 +85,7 @@ def vendor_card(records: Records, question: Question) -> VendorCard:
         company=company,
         branch_count=len(offices),
         other_names=names[:MOST_NAMES],
+        namesakes=_namesakes(selection, company, names[:MOST_NAMES], int(sums.sum())),
         total=total_of(selection, by_party=True),
         clients=parts(selection, Grouping.LEGISLATOR, sums.iloc[page.offset : page.offset + PER_PAGE]),
         page=page,
@@ -87,6 +99,20 @@ def vendor_card(records: Records, question: Question) -> VendorCard:
         open_cases=cases.count(records.db, about_it),
         bills=_latest_bills(selection, cited) if page.number == 1 else None,
     )
+
+
+def _namesakes(selection: Selection, company: Vendor, names: list[str], own_cents: int) -> list[Namesake]:
+    """Those that were paid enough, under the same filters, to change the picture."""
+    records, found = selection.records, []
+    for other in payees.namesakes(records.db, company.id, [company.name, *names], MOST_NAMESAKES):
+        try:
+            theirs = Selection(records, replace(selection.filters, cnpj=other.code))
+        except Unanswerable:  # Nobody of that house ever paid it.
+            continue
+        cents = int(tally(theirs, Grouping.HOUSE).sum())
+        if cents > TELLING_NAMESAKE * max(own_cents, 0):
+            found.append(Namesake(other, cents))
+    return found
 
 
 def _latest_bills(selection: Selection, cited: set[int]) -> Bills | None:

@@ -23,6 +23,7 @@ class NoRanking(StrEnum):
     COUNTED = "votes_not_counted"
     BALLOTS = "no_ballots"
     TOO_FEW = "too_few_votes"
+    TOO_FEW_OWN = "too_few_own_votes"
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,9 @@ def ranking(records: Records, question: ConductQuestion) -> ConductRanking:
     if filters.person:
         own = [place for place, standing in enumerate(standings) if standing.legislator == filters.person]
         if not own:
-            raise origin.refusal(NoRanking.TOO_FEW, replace(filters, when=period))
+            months = counts.months_of_member(records.db, origin.house, measure, period, filters.person.id)
+            reason = NoRanking.TOO_FEW_OWN if months and months != period else NoRanking.TOO_FEW
+            raise origin.refusal(reason, replace(filters, when=months or period))
         page_number = own[0] // size + 1
     if not standings:
         raise origin.refusal(NoRanking.TOO_FEW, filters)

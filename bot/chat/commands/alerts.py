@@ -60,6 +60,7 @@ def view(composer: Composer, found: CaseList) -> Reply:
         "",
         *(line + " ✓" if case.id in marks else line for line, case in zip(listed, found.cases, strict=True)),
         composer.page_line(found.page),
+        say("alerts.beyond_period") if _reach_beyond(found) else None,
         "",
         *(_at_cap(composer, found.at_cap) if found.at_cap is not None else []),
         "",
@@ -75,6 +76,11 @@ def view(composer: Composer, found: CaseList) -> Reply:
     )
     turners = composer.turners(found.page, "alerts", _spelled(question))
     return Reply(lines, [buttons, turners, [by_kind, None if question.only_new else new]])
+
+
+def _reach_beyond(found: CaseList) -> bool:
+    period = found.period
+    return any(case.first_month < period.first or case.last_month > period.last for case in found.cases)
 
 
 def _title(found: CaseList) -> str:

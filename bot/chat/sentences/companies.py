@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 from bot.answers.records import Records
 from bot.chat.parsing.vocabulary import month_numbers
-from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed
+from bot.chat.sentences.lexicon import Kind, Tag, lexicon, listed, replacements
 from bot.chat.sentences.name_index import NameIndex
 from bot.chat.sentences.sentence import Sentence
 from bot.chat.sentences.spelling import looks_like_a_verb, mended
@@ -77,6 +77,8 @@ def _may_be_of_a_company(sentence: Sentence, place: int) -> bool:
     word = sentence.words[place]
     if (word.is_capitalised and not word.typed.isupper()) or _is_a_usual_name(sentence, place):
         return True
+    if (word.text,) in replacements("count"):  # "Posto cinco estrelas", but not "hotel dois meses".
+        return place + 1 < len(sentence.words) and sentence.at(place + 1) not in lexicon().words
     known = mended(word.text)
     is_ours = word.text in lexicon().words or (known != word.text and not lexicon().is_filler(known))
     return word.text.isalpha() and not (

@@ -161,6 +161,8 @@ class NameFinder:
     def _mark_word(self, place: int, run: range) -> None:
         sentence = self.sentence
         word = sentence.at(place)
+        if word in listed("country") and self._is_after_a_word_of_place(place):
+            return
         people = self._people_called(place)
         is_whole = bool(people) and all(len(self.index.parts[person]) == 1 for person in people)
         neighbours = [other for other in (place - 1, place + 1) if other in run]
@@ -179,6 +181,11 @@ class NameFinder:
         elif people and (word not in listed("common") or is_meant):
             span = range(place, place + 1)
             sentence.add_name(Name(span, likeliest_first(people), is_whole and word not in listed("common")))
+
+    def _is_after_a_word_of_place(self, place: int) -> bool:
+        """As in "writing from Portugal" and "sou de Portugal", but not in "gastos de Portugal"."""
+        sentence = self.sentence
+        return sentence.at(place - 1) in listed("before_a_country") or sentence.has_at(place - 1, "lives")
 
     def _people_called(self, place: int) -> set[Legislator]:
         word, index = self.sentence.at(place), self.index

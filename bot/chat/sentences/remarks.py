@@ -26,7 +26,8 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
         return not _asks_for_its_members(context)
     if "?" in sentence.text or context.has(*_ASKING) or sentence.marked(*_DETAILS):
         return False
-    return any(_is_spoken_of(sentence, place) for place in places)
+    is_a_cheer = sentence.at(places[-1].span.stop) in listed("cheer") and not context.is_of_spending
+    return is_a_cheer or any(_is_spoken_of(sentence, place) for place in places)
 
 
 def is_chatter(context: Context) -> bool:

@@ -67,7 +67,15 @@ def _mark_followings(sentence: Sentence) -> None:
             sentence.mark_instead(mark.span, Tag(Kind.CUE, "follow"))
 
 
+def _mark_thresholds_of_bills(sentence: Sentence) -> None:
+    """In "a isenção do imposto até cinco mil", the amount is part of what the bill is called."""
+    for bound in sentence.bounds:
+        if sentence.marked_at(bound.span.start - 1, Kind.BILL):
+            sentence.mark_instead(bound.span, Tag(Kind.FILLER))
+
+
 def mark_senses(sentence: Sentence) -> None:
+    _mark_thresholds_of_bills(sentence)
     _mark_councils(sentence)
     _mark_aims(sentence)
     _mark_whos(sentence)
@@ -97,6 +105,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.FILLER)  # "Em que partido está hoje?"
         case "hoje" | "today" if sentence.has("members") and _asks_who_sits(sentence):
             return Tag(Kind.FILLER)  # "Quantos deputados o PL tem hoje?"
+        case "quanto" if sentence.has_at(place + 1, "members") and sentence.at(place + 1) in listed("many"):
+            return Tag(Kind.CUE, "how_many")  # "Qts deputados".
         case "aparece" | "aparecem" if sentence.marked(Kind.GROUPING) and not sentence.has("voting"):
             return Tag(Kind.UNUSABLE)  # A party may appear in the last list, or at the sittings.
         case "first" if sentence.has_at(place - 1, "most", "least"):

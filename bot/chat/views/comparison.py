@@ -57,6 +57,7 @@ def _side(composer: Composer, letter: str, side: Side) -> Lines:
     return [
         say("compare.side", side=letter, what=f"{what} · {say.period(side.total.limits.period)}"),
         figures.total_line(composer, side.total, filters),
+        *figures.same_name_lines(composer, filters, side.same_name),
         figures.shortfall_line(composer, side.total),
         figures.named_line(composer, side.total) if filters.cnpj else None,
         figures.rate_line(composer, side.rate, filters) if side.rate and side.rate.cents else None,

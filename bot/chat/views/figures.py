@@ -96,11 +96,18 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
         key = "spending.nothing_by_name"
     else:
         key = "spending.nothing"
-    nothing = composer.say(key, what=composer.subject(filters), period=limits.period)
+    nothing = composer.say(key, what=composer.subject(filters), period=limits.covered or limits.period)
     if total.may_have_come_later and key == "spending.nothing":
         return joined([nothing, composer.say("spending.no_claims")], " ")
     month = total.last_claim_month
     return joined([nothing, composer.say("spending.last_claim", month=month) if month else None], " ")
+
+
+def same_name_lines(composer: Composer, filters: Filters, others: list[Legislator]) -> list[Markup]:
+    if not filters.person:
+        return []
+    here = filters.person.house
+    return [composer.say("spending.same_name", here=here, house=other.house) for other in others]
 
 
 def months_covered(composer: Composer, limits: Limits) -> Markup | None:

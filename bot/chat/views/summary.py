@@ -33,11 +33,7 @@ def summary(composer: Composer, found: Summary | NonSpender) -> Reply:
         out_of_office_line(composer, person) if person else None,
         figures.total_line(composer, total, filters),
         *(say("spending.elsewhere", house=other.house) for other in found.elsewhere),
-        *(
-            say("spending.same_name", here=person.house, house=other.house)
-            for other in found.same_name
-            if person
-        ),
+        *figures.same_name_lines(composer, filters, found.same_name),
     ]
     if isinstance(total, Total) and total.repaid_cents:
         published = total.cents + total.repaid_cents

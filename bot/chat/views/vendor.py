@@ -11,6 +11,7 @@ from bot.answers.spending.unplaced import Fact, Unplaced
 from bot.answers.spending.vendor import VendorCard
 from bot.chat.composer import Composer
 from bot.chat.reply import Keyboard, Lines, Reply, joined
+from bot.chat.request import company_label
 from bot.chat.views import figures
 from bot.chat.views.links import summary_line
 from bot.chat.views.pictures import price_chart
@@ -35,6 +36,10 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.shortfall_line(composer, total),
         figures.named_line(composer, total),
         say("vendor.branches", count=card.branch_count) if card.branch_count > 1 else None,
+        *(
+            say("vendor.namesake", vendor=composer.vendor(other.company, with_id=True), cents=other.cents)
+            for other in card.namesakes
+        ),
         *figures.limit_lines(composer, replace(total.limits, unplaced=_of_its_filters(card))),
     ]
     if isinstance(total, Total):
@@ -59,7 +64,7 @@ def _of_its_filters(card: VendorCard) -> list[Unplaced]:
 
 
 def _paid(composer: Composer, card: VendorCard, total: Total) -> Markup:
-    period = total.limits.period
+    period = total.limits.covered or total.limits.period
     return composer.say(
         "vendor.total",
         cents=total.cents,
@@ -119,9 +124,13 @@ def registry_line(composer: Composer, entry: Company | None) -> Markup | None:
 
 def _buttons(composer: Composer, card: VendorCard) -> Keyboard:
     follow = [composer.follow_button(vendor_target(card.company))]
-    if isinstance(card.total, Blank):
-        return [follow]
     filters = card.filters
+    namesakes = [
+        [composer.button("vendor", replace(filters, cnpj=other.code), label=company_label(other))]
+        for other in (namesake.company for namesake in card.namesakes)
+    ]
+    if isinstance(card.total, Blank):
+        return [*namesakes, follow]
     return [
         composer.turners(card.page, "vendor", filters),
         [
@@ -135,5 +144,6 @@ def _buttons(composer: Composer, card: VendorCard) -> Keyboard:
             )
             for grouping in (Grouping.PARTY, Grouping.MONTH)
         ],
+        *namesakes,
         follow,
     ]

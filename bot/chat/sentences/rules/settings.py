@@ -108,7 +108,8 @@ def _time(context: Context) -> str:
         return "zone"
     # In "de segunda para sexta", the last is wanted.
     named = {"day": next(reversed(context.sentence.values(Kind.WEEKDAY)), ""), "hour": _hour(context)}
-    is_a_change = has(*_OF_MESSAGES, "alters") or (
+    is_of_messages = has("digest", "messages", "alters") or (has(*_OF_MESSAGES) and not context.unknown)
+    is_a_change = is_of_messages or (
         context.memory.topic in ("settings", "digest", "following")
         and not (context.has_subject or context.unknown or has("spending", "voting"))
     )
