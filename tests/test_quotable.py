@@ -7,7 +7,7 @@ import pytest
 from tests.careers import noon
 from tests.files import CNPJ, OTHER_CNPJ, camara, senado
 from tests.sittings import Held, files_of
-from tests.test_fair_figures import TODAY, bill, claims, roster
+from tests.test_fair_figures import FUEL, TODAY, bill, claims, roster
 from tests.world import World
 
 OFFICES = range(1, 8)
@@ -111,6 +111,9 @@ def test_a_members_ballots_on_the_main_text_come_right_after_the_heading(world):
     _, first, second, *_ = world.says(f"/votacao PEC 45/2019 {ref}").splitlines()
     assert first == "➡️ Voto: Não · PEC 45/2019 · texto principal, 1º turno · 06/07/2023"
     assert not second.startswith("➡️")
+    card = world.says(f"/votacao PEC 45/2019 primeiro turno {ref}").splitlines()
+    ballot = next(place for place, line in enumerate(card) if "Voto: Não" in line)
+    assert card[ballot + 1].startswith("Sim era aprovar")
 
 
 def test_a_name_that_is_tied_to_no_roster_is_never_said_to_be_out_of_office(world):
@@ -153,3 +156,11 @@ def test_a_side_with_no_figure_says_that_its_name_is_in_another_house(world):
     world.load("senado", senado(*claims("ZENÓBIO ANTUNES", 2016)))
     ref = world.db.value("SELECT house || ':' || code FROM legislators WHERE house = 'camara'")
     assert "O mesmo nome consta em outra (Senado)" in world.says(f"/comparar {ref} 2016 x 2022")
+
+
+def test_one_who_spends_where_most_do_not_is_still_compared_with_them(world):
+    world.now = noon(TODAY)
+    rows = [bill(2022, month, 100, office=office) for office in OFFICES for month in range(1, 8)]
+    fuel = [bill(2022, month, 50) | {"numSubCota": FUEL} for month in range(1, 8)]
+    world.load("camara", camara(*rows, *fuel))
+    assert "a maioria não tem gasto nisso" in world.says("/gastos colegas Membro Número1 combustível")

@@ -107,7 +107,7 @@ OWN_QUESTIONS = {
 _OF_THE_QUOTA = {"spending", "receipts"}
 # The written answers that explain something, with the questions that each speaks of.
 EXPLANATIONS = {
-    "quota": {*_OF_THE_QUOTA, "compare"},
+    "quota": {*_OF_THE_QUOTA, "compare", "ranking"},
     "cases": {*_OF_THE_QUOTA, "cases", "compare"},
     "turnout": {*CONDUCT, "voting", "ranking"},
     "loyalty": {*CONDUCT, "voting", "ranking"},

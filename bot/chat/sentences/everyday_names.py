@@ -43,9 +43,10 @@ def _is_about_someone(sentence: Sentence) -> bool:
 
 def _has_strange_words(sentence: Sentence, place: int, index: NameIndex) -> bool:
     """In its clause: words that are neither ours nor names."""
+    unusable = [mark.span for mark in sentence.marked(Kind.UNUSABLE)]
     return any(
         sentence.are_in_one_clause(place, other) and sentence.at(other) not in index.having
-        for run in sentence.unknown()
+        for run in [*sentence.unknown(), *unusable]
         for other in run
     )
 

@@ -26,9 +26,14 @@ from bot.chat.sentences.roles import (
 from bot.chat.sentences.senses import mark_senses
 from bot.chat.sentences.sentence import Name, Sentence
 from bot.chat.sentences.slips import mend_slips, rejoined, write_out_by_context
-from bot.chat.sentences.spelling import is_too_long, known_form, looks_like_a_verb, words_in
+from bot.chat.sentences.spelling import cleaned, is_too_long, known_form, looks_like_a_verb, words_in
 from bot.chat.sentences.splits import mark_splits
-from bot.chat.sentences.stories import pass_over_the_scene, pass_over_the_story, pass_over_their_own_name
+from bot.chat.sentences.stories import (
+    pass_over_the_scene,
+    pass_over_the_story,
+    pass_over_their_own_name,
+    pass_over_their_trade,
+)
 from bot.chat.sentences.towns import mark_towns
 from bot.chat.sentences.unrecorded import mark_what_is_not_recorded
 from store.facts import STATES, postcodes
@@ -61,6 +66,7 @@ def hear(composer: Composer, text: str) -> Sentence:
     mark_relations(sentence, index)
     names.mark_short_names()
     pass_over_their_own_name(sentence)
+    pass_over_their_trade(sentence)
     pass_over_the_story(sentence)
     drop_what_is_taken_back(sentence)
     mark_contrasts(sentence)
@@ -169,7 +175,9 @@ def _is_spelled_as_a_name(sentence: Sentence, place: int) -> bool:
     word = sentence.words[place]
     if word.text == "para":
         return word.typed.lower() == STATES["PA"].lower()
-    return word.is_capitalised or sentence.text.strip() == word.text.upper()
+    opens_a_sentence = cleaned(sentence.text)[: word.offset].rstrip().endswith((".", "?", "!"))
+    is_marked_out = word.is_capitalised and (word.typed.isupper() or not opens_a_sentence)
+    return is_marked_out or sentence.text.strip() == word.text.upper()
 
 
 def _is_in_a_terse_question(sentence: Sentence, place: int) -> bool:

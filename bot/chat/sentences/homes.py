@@ -27,6 +27,10 @@ def mark_homes(sentence: Sentence) -> None:
     for mark in sentence.marked(Kind.TOWN, Kind.STATE):
         if opening := opening_before(sentence, mark.span.start):
             sentence.mark_instead(opening, Tag(Kind.CUE, "lives"))
+    # In "sou do bairro Aurora, em Goiânia", the town is enough.
+    for run in sentence.unknown() if sentence.marked(Kind.TOWN, Kind.STATE) else []:
+        if not listed("before_a_district").isdisjoint({sentence.at(run.start - 1), sentence.at(run.start)}):
+            sentence.mark(run, Tag(Kind.FILLER))
     # In "nasci no Ceará mas voto em SP", their legislators are those of where they vote.
     homes = sentence.cues("lives")
     births = [mark for mark in homes if not listed("of_a_birth").isdisjoint(sentence.phrase(mark.span))]

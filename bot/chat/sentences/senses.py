@@ -35,7 +35,8 @@ def _mark_whos(sentence: Sentence) -> None:
     for mark in sentence.cues("profile"):
         after = sentence.after_small_words(mark.span.stop)
         is_of_a_winner = sentence.has_at(after, "most", "least", "best", "worst")
-        if sentence.at(mark.span.start) in ("quem", "who") and is_of_a_winner:
+        is_of_a_doer = sentence.at(mark.span.stop) == "que"  # "Quem é que aluga jatinho?"
+        if sentence.at(mark.span.start) in ("quem", "who") and (is_of_a_winner or is_of_a_doer):
             sentence.mark_instead(mark.span, Tag(Kind.CUE, "who"), Tag(Kind.CUE, "asks"))
 
 
@@ -86,7 +87,7 @@ def mark_senses(sentence: Sentence) -> None:
         span = range(place, place + 1)
         if any(mark.span != span for mark in sentence.marks if place in mark.span):
             continue
-        is_of_the_writer = sentence.at(place - 1) in ("meu", "minha", "my") and word in listed("relative")
+        is_of_the_writer = sentence.at(place - 1) in listed("my") and word in listed("relative")
         if is_of_the_writer and word not in listed("of_a_home"):
             sentence.mark_instead(range(place - 1, place + 1), Tag(Kind.FILLER))
         elif sense := _sense_of(sentence, place):
@@ -105,6 +106,12 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.FILLER)  # "Em que partido está hoje?"
         case "hoje" | "today" if sentence.has("members") and _asks_who_sits(sentence):
             return Tag(Kind.FILLER)  # "Quantos deputados o PL tem hoje?"
+        case "hoje" | "today" if sentence.has("real_terms"):
+            return Tag(Kind.FILLER)  # "Corrigido, dá quanto hoje?"
+        case "falou" | "fui" if sentence.unknown():
+            return Tag(Kind.FILLER)  # They take leave only by themselves.
+        case "detalhar" | "detalha" | "detalhe" if sentence.marked(Kind.GROUPING) and sentence.has("asks"):
+            return Tag(Kind.FILLER)
         case "quanto" if sentence.has_at(place + 1, "members") and sentence.at(place + 1) in listed("many"):
             return Tag(Kind.CUE, "how_many")  # "Qts deputados".
         case "aparece" | "aparecem" if sentence.marked(Kind.GROUPING) and not sentence.has("voting"):

@@ -10,6 +10,7 @@ from bot.chat.sentences.reading import CONDUCT
 from bot.chat.sentences.sentence import Sentence
 from store.text import fold
 
+LONGEST_OPENING = 3  # Words, as in "na condição de".
 _ASKING = ("asks", "who", "wish", "how_much")
 _OF_RECORDS = ("spending", "costs", "pays", "receives", "receipts", "cases", "odd", "voting", *CONDUCT)
 _OF_A_STORY = (
@@ -57,17 +58,42 @@ def pass_over_their_own_name(sentence: Sentence) -> None:
         sentence.mark_instead(name.span, Tag(Kind.FILLER))
 
 
+def pass_over_their_trade(sentence: Sentence) -> None:
+    """ "Como professora, …" and "sou auditor municipal e …" say who asks, in words that no list can hold."""
+    for start in range(len(sentence.words)):
+        if sentence.are_in_one_clause(start - 1, start) or sentence.has_at(start, "lives"):
+            continue
+        openings = (range(start, start + size) for size in range(LONGEST_OPENING, 0, -1))
+        opening = next((span for span in openings if _opens_a_trade(sentence, span)), None)
+        if not opening or opening.stop in sentence.taken:
+            continue
+        stop = opening.stop
+        while sentence.are_in_one_clause(start, stop) and _may_tell_a_trade(sentence, stop):
+            stop += 1
+        is_set_off = not sentence.are_in_one_clause(start, stop) or sentence.at(stop) in ("e", "and")
+        if is_set_off and stop < len(sentence.words):
+            sentence.mark_instead(range(start, stop), Tag(Kind.FILLER))
+
+
+def _opens_a_trade(sentence: Sentence, span: range) -> bool:
+    return " ".join(sentence.phrase(span)) in listed("before_ones_trade")
+
+
+def _may_tell_a_trade(sentence: Sentence, place: int) -> bool:
+    return place not in sentence.taken or sentence.at(place) in listed("of") | {"from"}
+
+
 def pass_over_the_story(sentence: Sentence) -> None:
     """Only before a question that is whole without it."""
     parts = _parts(sentence)
-    asking = next((part for part in parts if _has(sentence, part, *_ASKING)), None)
+    asking = next((part for part in parts if _has(sentence, part, *_ASKING, "help")), None)
     if not asking or asking.start == 0:
         return
     story, question = range(asking.start), range(asking.start, len(sentence.words))
     for remark in sentence.cues("a_lot") if _has(sentence, question, "how_much") else []:
         if remark.span.start in story:
             sentence.unmark(remark)
-    is_whole = _has(sentence, question, *_OF_RECORDS, "members", "export") or _names(
+    is_whole = _has(sentence, question, *_OF_RECORDS, "members", "export", "help") or _names(
         sentence, question, *_SUBJECTS
     )
     if not (is_whole and _is_in_the_first_person(sentence, story)):
@@ -77,7 +103,7 @@ def pass_over_the_story(sentence: Sentence) -> None:
         return  # "Vi que a Fulana gastou muito com hotel, quanto ela gastou?"
     kinds = {Kind.TOPIC, *_HOMES} if has_its_subject else {Kind.TOPIC}
     is_of_a_company = _has(sentence, question, "receives") and not sentence.taken.issuperset(question)
-    if is_of_a_company or not _has(sentence, question, "that", "they"):
+    if is_of_a_company or _has(sentence, question, "help") or not _has(sentence, question, "that", "they"):
         kinds |= set(_DETAILS)
     if _has(sentence, question, "mine"):  # "Sou do PT, quanto meu partido gastou?"
         kinds.discard(Kind.PARTY)

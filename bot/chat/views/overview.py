@@ -43,8 +43,11 @@ def peers_line(composer: Composer, found: Summary) -> Markup:
         return joined([total, period])
     key = "profile.spent" if rate.basis is Basis.IN_OFFICE else "profile.spent_when_claiming"
     spent = say(key, cents=rate.cents, period=rate.period)
-    if not rank or rank.median_cents <= 0:
+    if not rank:
         return spent + "."
+    group = composer.subject(Filters(house=rank.peers.house, state=rank.peers.state))
+    if rank.median_cents <= 0:
+        return spent + say("profile.most_spend_nothing", group=group, count=rank.count)
     difference = rate.cents / rank.median_cents - 1
     side = _side_of_median(difference)
     key = "profile.among_peers_tied" if rank.tied > 1 else "profile.among_peers"
@@ -52,7 +55,7 @@ def peers_line(composer: Composer, found: Summary) -> Markup:
         key,
         tied=rank.tied,
         side=say(f"profile.{side}", share=abs(difference)),
-        group=composer.subject(Filters(house=rank.peers.house, state=rank.peers.state)),
+        group=group,
         median=rank.median_cents,
         place=rank.place,
         count=rank.count,

@@ -209,17 +209,19 @@ def _subject_matter(composer: Composer, card: RollCallCard) -> Lines:
 
 def _facts(composer: Composer, card: RollCallCard) -> Lines:
     say, held = composer.say, card.entry.roll_call
-    stated = held.stated_score
+    stated, own = held.stated_score, _own_ballot(composer, card)
+    sides = text.sides(composer, held) if held.score else None
     lines: Lines = [
         *_card_heading(composer, card),
-        _own_ballot(composer, card) or _asked_about(composer, card.entry, card.question.filters),
+        own or _asked_about(composer, card.entry, card.question.filters),
+        sides if own else None,  # After "votou contra?", a bare "Sim" would read as the answer.
         *_subject_matter(composer, card),
         "",
         joined([text.kind(composer, held), text.result(composer, held), text.government(composer, held)]),
         None if held.reading.outcome else say("outcome.unknown"),
     ]
     if held.score:
-        lines += [text.sides(composer, held), text.majority(composer, held)]
+        lines += [None if own else sides, text.majority(composer, held)]
     if card.quorum:
         lines.append(say("rollcall.quorum", **vars(card.quorum)))
     if stated and held.score:

@@ -10,6 +10,7 @@ from bot.chat.sentences.whom import PLACES
 from store.people.legislators import Legislator
 from store.text import fold
 
+_SAID_WITH_AN_UNDOING = {"undo", "stop", "halt", "enough", "greeting"}
 _SAID_WITH_A_YES = {"erase", "my_data", "stop", "halt", "enough", "unfollow", "pause"}
 
 
@@ -29,7 +30,9 @@ def _takes_it_off(context: Context) -> bool:
     """Just after a following, "tira" or "ah não, cancela". In "não tira", it stays."""
     sentence, last = context.sentence, len(context.sentence.words) - 1
     is_denied = sentence.has_at(last - 1, "negation") and sentence.are_in_one_clause(last - 1, last)
-    return bool(context.memory.on_undo) and sentence.at(last) in listed("takes_off") and not is_denied
+    has_second_thoughts = context.has("undo") and context.has("enough")  # "Pensando bem, não quero mais".
+    is_taken_off = sentence.at(last) in listed("takes_off") and not is_denied
+    return bool(context.memory.on_undo) and (is_taken_off or has_second_thoughts)
 
 
 def undoing(context: Context) -> Reading | None:
@@ -40,7 +43,7 @@ def undoing(context: Context) -> Reading | None:
     ):
         return None
     unknown = {word for run in context.unknown for word in sentence.phrase(run)}
-    if unknown - listed("takes_back") or sentence.question_cues - {"undo", "stop", "halt", "greeting"}:
+    if unknown - listed("takes_back") or sentence.question_cues - _SAID_WITH_AN_UNDOING:
         return None
     context.unknown = []
     if context.memory.on_undo:

@@ -155,7 +155,7 @@ def take_company(context: Context) -> None:
 
 def _has_a_place_for_one(context: Context) -> bool:
     has, sentence = context.has, context.sentence
-    if has("lives"):
+    if has("lives") or (has("mine") and has("members") and sentence.marked(Kind.TOWN, Kind.STATE)):
         return False
     capitalised = [run for run in context.unknown if sentence.words[run.start].is_capitalised]
     is_of_money = has("spending", "costs", "pays", "receives", "how_much", "profile", "receipts", "links")

@@ -127,7 +127,7 @@ def follow_up(context: Context) -> Reading | None:
         return last
     if (
         context.adds_no_filter
-        and not (context.unknown or context.groupings or sentence.bounds)
+        and not (context.unknown or context.groupings or sentence.bounds or has("real_terms"))
         and _is_shown(context, last)
     ):
         return last
@@ -138,7 +138,7 @@ def follow_up(context: Context) -> Reading | None:
         is_of_the_present
         and last.filters.when
         and context.is_bare
-        and not (context.unknown or context.groupings)
+        and not (context.unknown or context.groupings or has("real_terms"))
     ):
         return replace(last, filters=replace(last.filters, when=None))
     is_of_all_years = has("ever") or (
@@ -164,6 +164,7 @@ def follow_up(context: Context) -> Reading | None:
         or (last.command == "rollcall" and has("names"))
         or (last.command == "alerts" and sentence.marked(Kind.SIGNAL))
         or sentence.marked(Kind.BUT)
+        or (has("only") and sentence.marked(Kind.UNUSABLE))  # The reply says why it cannot be done.
     )
     if has("who") and has("most", "least", "best", "worst") and last.filters.person and not sentence.names:
         last = _of_everyone(context, last)

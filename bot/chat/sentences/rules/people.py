@@ -185,6 +185,16 @@ def _is_meant_as_a_name(context: Context) -> bool:
     return others <= listed("article") | listed("title") | listed("preposition") | listed("beside_a_name")
 
 
+def _is_no_address(context: Context) -> bool:
+    """ "Vitória do Bahia" has a town that is not in its state, and "meu São Jorge" is no one's town."""
+    sentence = context.sentence
+    marks = sentence.marked(Kind.TOWN)
+    named = filter(None, map(towns.by_code, context.places(Kind.TOWN)))
+    states = context.places(Kind.STATE)
+    is_elsewhere = bool(marks and states) and all(town.state not in states for town in named)
+    return is_elsewhere or any(sentence.at(mark.span.start - 1) in ("meu", "minha") for mark in marks)
+
+
 def _may_be_an_everyday_word(context: Context) -> bool:
     """ "Vitória!", "mineiro" and "fala, gaúcho" ask for nobody. Such a place is only offered."""
     sentence = context.sentence
@@ -196,8 +206,11 @@ def _may_be_an_everyday_word(context: Context) -> bool:
         or context.has("members", "who", "wish")
         or context.goes_on
         or sentence.at(0) in listed("shows")
-        or len({mark.span for mark in marks}) != 1
     ):
+        return False
+    if _is_no_address(context):
+        return True
+    if len({mark.span for mark in marks}) != 1:
         return False
     if context.has("greeting", "thanks", "goodbye"):  # "Bom dia, São Paulo!"
         return True

@@ -168,6 +168,8 @@ def ranking(context: Context) -> Reading | None:
         )
     if grouping == "vendors" and filters.state and _places_the_vendors(context):
         context.notes.append("heard.state_of_payers")
+    if has("negation") and "least" in flags and not has("least"):
+        context.notes.append("heard.zeros_first")
     but = context.take_exception() if grouping in _OF_PEOPLE and not flags & {"growth", "count"} else ""
     argument = f"{but} {_page_asked(context)}".strip()
     return Reading("top", filters, frozenset(flags), argument, amounts=amounts_of_a_list(context))

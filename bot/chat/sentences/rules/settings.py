@@ -99,7 +99,8 @@ def _promptness(context: Context) -> str:
         )
         for mark in context.sentence.cues("digest")
     )
-    return "pushes 0" if has("too_many") or is_a_switch or (has("only") and has("digest")) else ""
+    wants_fewer = has("too_many") and not has("halt")  # To stop is more, and is asked about first.
+    return "pushes 0" if wants_fewer or is_a_switch or (has("only") and has("digest")) else ""
 
 
 def _time(context: Context) -> str:

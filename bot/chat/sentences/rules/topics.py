@@ -243,8 +243,11 @@ def about_the_bot(context: Context) -> Reading | None:
     is_of_missing_data = bool(context.sentence.periods) and not context.sentence.question_cues - {
         "profile",
         "stop",
+        "you",
     }
-    is_of_missing_data &= has("asks") and has("profile", "negation")  # "Cadê os dados de 2025?"
+    is_asked = has("asks", "you") or "?" in context.sentence.text
+    is_of_data = has("profile", "negation") or not listed("data").isdisjoint(context.sentence.texts)
+    is_of_missing_data &= is_asked and is_of_data and not context.has_subject  # "Cadê os dados de 2025?"
     if (has("coverage") or is_of_missing_data) and not has("most", "least"):
         return context.about("coverage")
     if has("spending", "voting", "absence", "cases", "receipts") or context.sentence.marked(Kind.BILL):
@@ -260,6 +263,9 @@ def about_the_bot(context: Context) -> Reading | None:
     )
     if is_puzzled and has("that") and context.last and context.last_argument("rollcall"):
         return Reading("rollcall", argument=context.last.argument)  # It has the bill's summary.
+    is_after_a_sum = context.last and context.last.command in ("spending", "compare")
+    if is_puzzled and is_after_a_sum and not has("you"):
+        return context.about("figures")
     if has("help") or is_puzzled:
         context.unknown = []
         return Reading("help")
