@@ -89,7 +89,7 @@ def test_the_oldest_layout_is_read_and_gets_receipt_links():
         (camara({"vlrLiquido": "doze"}), "row 1: the net value 'doze' is not an amount"),
         (camara({"datEmissao": "01/02/2022"}), "day or month first"),
         (camara({"datEmissao": "########"}), "not a date"),
-        (camara({"ideCadastro": "#N/D"}), "the deputy id '#N/D' is not an id"),
+        (camara({"ideCadastro": "n/d"}), "the deputy id 'n/d' is not an id"),
         (camara({"numMes": "13"}), "from 1 to 12"),
         (camara({"txtFornecedor": "x" * 30_000}), "over the limit"),
     ],

@@ -1,12 +1,14 @@
 """Months, days and times, in the spellings that portals and spreadsheets give them."""
 
 import re
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 import pandas as pd
 
 from store.errors import BadFile
-from store.fetch.values import ascii_digits, per_value, refuse, whole_numbers
+from store.fetch.values import ascii_digits, check_has_no_error_cell, per_value, refuse, whole_numbers
 from store.months import DAY, month_of, number_in_year
 from store.text import fold
 
@@ -18,12 +20,16 @@ _MONTH_NAMES = {
     )
     for number, name in enumerate(names.split(), 1)
 }
-_CLOCK = re.compile(r"[T ,]+\d{1,2}:\d\d.*")
+AMBIGUOUS = "is ambiguous: day or month first? Save dates as YYYY-MM-DD"
+_CLOCK = re.compile(r"(?:[T ,]+\d{1,2}|(?<=/\d{4})\d\d):\d\d.*")  # The TSE's of 2014 has no space before it.
+_AS_PORTALS_WRITE = re.compile(r"\d\d/\d\d/\d{4}")
+_WITH_ZONE = re.compile(r"\d{4}-\d\d-\d\d[T ][\d:.]+(?:Z|[+-][\d:]+)")
+_PORTALS_ZONE = ZoneInfo("America/Sao_Paulo")
 # A portal's rare typing error costs that row its date; more is a damaged column.
 _MISTYPED_DATES = 0.005
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SPREADSHEET_MOMENT = re.compile(r"(?P<days>\d{5})(?:[.,](?P<fraction>\d+))?")  # Since its epoch.
-_TIME = re.compile(r"(?P<hour>\d\d?):(?P<minute>\d\d)(?:.*?(?P<half>[ap])\.?m)?")
+_TIME = re.compile(r"(?P<hour>\d\d?):(?P<rest>\d\d(?::\d\d)?)(?:.*?(?P<half>[ap])\.?m)?")
 _YEAR_DIGITS = 4
 _SHORT_YEAR_DIGITS = 2
 _DATE_DIGITS = 8
@@ -41,8 +47,10 @@ def days(column: pd.Series, month: pd.Series | None = None) -> pd.Series:
     """ISO dates, or "" for none. Day and month are told apart by the column, or else by `month`."""
     places, distinct = pd.factorize(column)
     texts = ascii_digits(pd.Series(distinct, dtype=str, name=column.name))
-    if texts.str.fullmatch(r"(?:\d{4}-[01]\d-[0-3]\d(?:[T ].*)?)?").all():
-        return texts.str.slice(0, 10).take(places).set_axis(column.index)
+    if texts.str.fullmatch(r"(?:\d{4}-[01]\d-[0-3]\d(?:[T ][\d:.]*)?)?").all():
+        iso = texts.str.slice(0, 10)
+        if pd.to_datetime(iso[iso != ""].unique(), format="%Y-%m-%d", errors="coerce").notna().all():
+            return iso.take(places).set_axis(column.index)
     column = texts.take(places).set_axis(column.index)
     read = _likelier_reading(column, month)
     is_unread = (read == "") & (column != "")
@@ -67,16 +75,57 @@ def _likelier_reading(column: pd.Series, month: pd.Series | None) -> pd.Series:
         expected = number_in_year(month).astype(str).str.zfill(2)
         lead = (day_first.str.slice(5, 7) == expected).sum() - (month_first.str.slice(5, 7) == expected).sum()
     if not lead and differ.any():
-        refuse(column, differ, "is ambiguous: day or month first? Save dates as YYYY-MM-DD")
+        refuse(column, differ, AMBIGUOUS)
     return day_first if lead >= 0 else month_first
+
+
+def portal_days(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """ISO dates, or "" for none, from columns that a portal writes day first.
+
+    A few rows may not show their order. The portal's own spelling then does, and any other is refused.
+    """
+    columns = {str(name): pd.factorize(column) for name, column in table.items()}
+    texts = {text for _, distinct in columns.values() for text in distinct.tolist()}
+    day_first = {text: day_of(text, day_first=True) for text in texts}
+    month_first = {text: day_of(text, day_first=False) for text in texts}
+    lead = sum(map(bool, day_first.values())) - sum(map(bool, month_first.values()))
+    unsure = [] if lead else list(filter(is_ambiguous, texts))
+    read = day_first if lead >= 0 else month_first
+    found = {}
+    for name, (places, distinct) in columns.items():
+        if any(text.startswith("#") for text in texts):
+            check_has_no_error_cell(table[name])
+        if unsure and (is_unsure := table[name].isin(unsure)).any():
+            refuse(table[name], is_unsure, AMBIGUOUS)
+        found[name] = pd.Series([read[text] for text in distinct.tolist()]).take(places).set_axis(table.index)
+    return found
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether it could be either of two days, and is not spelt as the portals spell one."""
+    return not _AS_PORTALS_WRITE.match(text) and len(readings_of(text)) > 1
+
+
+def readings_of(text: str) -> set[str]:
+    """The days that it may mean."""
+    return {day_of(text, day_first=order) for order in (True, False)} - {""}
 
 
 def day_of(text: str, *, day_first: bool) -> str:
     """The day as an ISO date, or "" where it cannot be read."""
     try:
-        return _date(_CLOCK.sub("", text), day_first).isoformat()
-    except (ValueError, IndexError):
+        return _date(_CLOCK.sub("", _in_brasilia(text)), day_first).isoformat()
+    except (ValueError, IndexError, OverflowError):
         return ""
+
+
+def _in_brasilia(text: str) -> str:
+    """A moment of any zone, as the houses' clocks showed it. Midnight is only a way to write a date."""
+    if _WITH_ZONE.fullmatch(text):
+        with suppress(ValueError, OverflowError):
+            if (moment := datetime.fromisoformat(text)).time() != time.min:
+                return moment.astimezone(_PORTALS_ZONE).isoformat()
+    return text
 
 
 def _date(text: str, day_first: bool) -> date:
@@ -103,12 +152,17 @@ def _date(text: str, day_first: bool) -> date:
 
 def time_of(text: str) -> str:
     """The time of day as HH:MM, or "" for none."""
+    return exact_time_of(text)[: len("HH:MM")]
+
+
+def exact_time_of(text: str) -> str:
+    """With its seconds, where it has them."""
     moment = _SPREADSHEET_MOMENT.fullmatch(text)
     if moment and moment["fraction"]:
         seconds = round(float(f"0.{moment['fraction']}") * DAY)
         hour, minute = divmod(seconds // 60, 60)
-        return f"{hour:02}:{minute:02}"
-    clock = _TIME.search(text.lower())
+        return f"{hour:02}:{minute:02}:{seconds % 60:02}"
+    clock = _TIME.search(_in_brasilia(text).lower())
     if not clock:
         return ""
     hour = int(clock["hour"])
@@ -116,4 +170,4 @@ def time_of(text: str) -> str:
         hour = hour % _NOON
     elif clock["half"] == "p":
         hour = hour % _NOON + _NOON
-    return f"{hour:02}:{clock['minute']}"
+    return f"{hour:02}:{clock['rest']}"

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Any
 
 import ijson
@@ -23,13 +24,16 @@ def _stream(text: Content) -> Any:
 
 def _broken_json(error: Exception) -> BadFile:
     # Only the first line: a parser may go on to quote the text, private fields included.
-    return BadFile(f"the JSON is broken or cut short ({str(error).splitlines()[0]})")
+    # Where that excerpt cuts a letter in two, the message comes as bytes.
+    cause = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+    return BadFile(f"the JSON is broken or cut short ({cause.splitlines()[0]})")
 
 
 def parse_json(text: Content) -> Any:
     try:
-        return json.loads(text[:], parse_float=str, parse_int=str)
-    except (ValueError, RecursionError) as error:
+        # As in a stream: 1.25E+2 becomes 125, and 1.25E+9, which may have been rounded, stays as it is.
+        return json.loads(text[:], parse_float=lambda number: str(Decimal(number)), parse_int=str)
+    except (ValueError, ArithmeticError, RecursionError) as error:
         raise _broken_json(error) from error
 
 

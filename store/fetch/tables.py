@@ -1,4 +1,4 @@
-"""CSV, JSON and XML records as a frame of trimmed text, with columns found by name."""
+"""CSV, JSON and XML records as a frame of trimmed, printable text, with columns found by name."""
 
 import csv
 import re
@@ -15,6 +15,7 @@ from pyarrow import csv as arrow_csv
 from store.errors import BadFile, NoRows
 from store.fetch.documents import json_records, xml_records
 from store.fetch.files import MEGABYTE, Content, first_character, release_pages
+from store.fetch.values import printable
 from store.text import fold
 
 MAX_FIELD = 20_000  # Characters. The longest real fields are summaries of bills, of a few thousand.
@@ -26,6 +27,14 @@ _RECORDS_PER_BATCH = 20_000
 _BLOCK_BYTES = 4 * MEGABYTE
 _REPEATING_TEXT = pa.dictionary(pa.int32(), pa.large_string())
 _NOT_BLANK = re.compile(rb"\S")
+_PLAIN_BYTES = "".join(map(chr, [*range(ord(" "), ord("~") + 1), *range(ord("À"), ord("ÿ") + 1)])).encode()
+_CLOSING_BYTES = 10_000
+# A last line of a label and figures alone. A payment to a firm called Total has other words in its row.
+_FIGURES = r"(?:R\$|[-\d\s.,;|()]|\xc2\xa0)*+"
+_TOTALS_LABEL = r"(?:total(?: geral)?|totais|soma|grand total):?"
+_TOTALS_ROW = re.compile(
+    rf'[\r\n][ \t;,|"]*?(?<!")("?){_TOTALS_LABEL}\1(?:{_FIGURES}"{_FIGURES}")*+{_FIGURES}\Z'.encode(), re.I
+)
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
@@ -50,15 +59,18 @@ class Columns:
                 found[ours] = places[0]
         return found
 
+    def missing(self, found: Collection[str]) -> list[str]:
+        """The needed columns that were not found, as the files name them."""
+        needed = [ours for ours in self.names if ours not in found and ours not in self.optional]
+        return [self.names[ours].split("|")[0] for ours in needed]
+
     def frame(self, found: Collection[str], parts: Iterable[pa.Table]) -> pd.DataFrame:
         """Join parts that have the `found` columns. Each is trimmed as it comes, so no whole copy is made.
 
         `attrs["found"]` names the columns that the file has; the other optional ones are blank.
         """
-        needed = [ours for ours in self.names if ours not in found and ours not in self.optional]
-        if needed:
-            missing = ", ".join(self.names[ours].split("|")[0] for ours in needed)
-            raise BadFile(f"the file lacks the column{'s' if len(needed) > 1 else ''} {missing}")
+        if missing := self.missing(found):
+            raise BadFile(f"the file lacks the column{'s' if len(missing) > 1 else ''} {', '.join(missing)}")
         trimmed = [pa.table({ours: _trimmed(part[ours]) for ours in found}) for part in parts]
         if not trimmed:
             raise NoRows("the file has no rows")
@@ -74,12 +86,21 @@ class Columns:
         return frame
 
 
-def _trimmed(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+def _trimmed(column: pa.ChunkedArray) -> pa.Array:
     if not pa.types.is_dictionary(column.type):
-        return pc.utf8_trim_whitespace(column)
+        return _plain(column.combine_chunks())
     whole = column.combine_chunks()
-    texts = pc.utf8_trim_whitespace(whole.dictionary).dictionary_encode()  # Two may have become one.
+    texts = _plain(whole.dictionary).dictionary_encode()  # Two may have become one.
     return texts.take(whole.indices)
+
+
+def _plain(texts: pa.Array) -> pa.Array:
+    """Before anything is keyed or matched, so that what cannot be seen makes no second person of one."""
+    trimmed = pc.utf8_trim_whitespace(texts)
+    *_, letters = trimmed.buffers()
+    if not letters.to_pybytes().translate(None, _PLAIN_BYTES):  # Far quicker than a pattern on each field.
+        return trimmed
+    return pc.cast(pa.array(printable(trimmed.to_pandas())), texts.type)
 
 
 def _has_overlong_field(column: pa.ChunkedArray) -> bool:
@@ -159,7 +180,9 @@ def _csv_parts(text: Content, header: Header, repeating: Collection[str]) -> Ite
         misfits.append(row.actual_columns)
         return "error"
 
-    if not _NOT_BLANK.search(text, header.end):
+    totals = _TOTALS_ROW.search(text, max(header.end, len(text) - _CLOSING_BYTES))
+    end = totals.start() if totals else len(text)
+    if not _NOT_BLANK.search(text, header.end, end):
         return
     types = {
         str(place): _REPEATING_TEXT if ours in repeating else pa.large_string()
@@ -167,7 +190,7 @@ def _csv_parts(text: Content, header: Header, repeating: Collection[str]) -> Ite
     }
     try:
         for block in arrow_csv.open_csv(
-            pa.py_buffer(text)[header.end :],
+            pa.py_buffer(text)[header.end : end],
             arrow_csv.ReadOptions(
                 column_names=[str(place) for place in range(header.width)],
                 block_size=_BLOCK_BYTES,

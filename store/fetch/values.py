@@ -9,9 +9,12 @@ import pandas as pd
 from store.errors import BadFile
 from store.grouping import first_places
 from store.labels import as_text
+from store.text import INVISIBLE, acronym, composed
 
 _SCIENTIFIC = r"-?\d(?:[.,]\d+)?[Ee]\+\d+"
-_INVISIBLE = "\x1b\\[[0-9;]*[A-Za-z]|[\\x00\xad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+# What a spreadsheet saves for a cell that it cannot show or compute, in English and in Portuguese.
+_ERROR_CELL = r"#{5,}|#(?:N/[AD]|DIV/0!|REF!|VALUE!|VALOR!|NAME\?|NOME\?|N[UÚ]M!)"
+_UNCOMPOSED = "[\u0300-\u036f\uff01-\uff5e]"
 _UNPRINTABLE = "[\\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2066-\u2069\u3000\ufeff]"
 _SHOWN_CHARACTERS = 40
 _Converted = TypeVar("_Converted", pd.Series, pd.DataFrame)
@@ -48,12 +51,17 @@ def _shown(value: str) -> str:
 
 
 def printable(column: pd.Series) -> pd.Series:
-    """The text without colour codes and control characters, and with plain spaces for every other kind."""
-    is_odd = column.str.contains(_UNPRINTABLE)
+    """The text `composed`, without colour codes and control characters, and with only plain spaces."""
+    is_odd = column.str.contains(f"{_UNPRINTABLE}|{_UNCOMPOSED}")
     if not is_odd.any():
         return column
-    visible = column[is_odd].str.replace(_INVISIBLE, "", regex=True)
-    return column.mask(is_odd, visible.str.replace(f"(?: |{_UNPRINTABLE})+", " ", regex=True).str.strip())
+    odd = per_value(column[is_odd], composed)
+    spaced = odd.str.replace(INVISIBLE, "", regex=True).str.replace(f"(?: |{_UNPRINTABLE})+", " ", regex=True)
+    return column.mask(is_odd, spaced.str.strip().where(odd.str.contains(_UNPRINTABLE), odd))
+
+
+def acronyms(column: pd.Series) -> pd.Series:
+    return per_value(column, acronym)
 
 
 def ascii_digits(column: pd.Series) -> pd.Series:
@@ -67,9 +75,15 @@ def lost_digits(column: pd.Series) -> pd.Series:
     return is_lost & column.str.fullmatch(_SCIENTIFIC) if is_lost.any() else is_lost
 
 
+def check_has_no_error_cell(column: pd.Series) -> None:
+    if column.str.startswith("#").any() and (is_error := column.str.fullmatch(_ERROR_CELL)).any():
+        refuse(column, is_error, "is a spreadsheet's error; put back the value from the original")
+
+
 def check_intact(column: pd.Series) -> None:
+    check_has_no_error_cell(column)
     if (lost := lost_digits(column)).any():
-        refuse(column, lost, "lost its digits in a spreadsheet; format the column as text, from the original")
+        refuse(column, lost, "may have lost its digits in a spreadsheet; save the original's column as text")
 
 
 def identifiers(column: pd.Series) -> pd.Series:
@@ -83,12 +97,12 @@ def identifiers(column: pd.Series) -> pd.Series:
     return column.str.lstrip("0")
 
 
-def person_ids(column: pd.Series) -> pd.Series:
-    """Anything but digits would make a second person of one."""
-    return on_distinct(column, _person_ids)
+def numeric_ids(column: pd.Series) -> pd.Series:
+    """Anything but digits would make a second person or bill of one."""
+    return on_distinct(column, _numeric_ids)
 
 
-def _person_ids(column: pd.Series) -> pd.Series:
+def _numeric_ids(column: pd.Series) -> pd.Series:
     ids = identifiers(column)
     if (bad := ~ids.str.fullmatch("[0-9]*")).any():
         refuse(column, bad, "is not an id")

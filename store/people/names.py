@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from store.facts import HOUSES
-from store.text import fold, printable
+from store.text import acronym, fold
 
 _KEY_DIGITS = 9
 _PARTICLES = {"da", "das", "de", "do", "dos", "e"}
@@ -30,13 +30,14 @@ def _capitalised(word: str) -> str:
 
 def key_of_name(name: str) -> str:
     """Stands for an id where a file has names only. They are joined exactly, once normalised."""
-    return "s" + hashlib.sha256(fold(name).encode()).hexdigest()[:_KEY_DIGITS] if name else ""
+    words = fold(name)
+    return "s" + hashlib.sha256(words.encode()).hexdigest()[:_KEY_DIGITS] if words else ""
 
 
 @lru_cache
 def stated_party(house: str, text: str) -> str | None:
     """None where the source is silent, and "" where it says that the member has no party."""
-    party = printable(text).strip(" *").upper()  # Stars tell a party from an extinct one of the same name.
+    party = acronym(text.strip(" *"))  # Stars tell a party from an extinct one of the same name.
     if not party:
         return None
     return "" if party in HOUSES[house].no_party else party

@@ -6,10 +6,10 @@ from datetime import date
 from typing import Self
 
 from store.errors import BadFile
-from store.fetch.dates import day_of
+from store.fetch.dates import AMBIGUOUS, day_of, is_ambiguous
 from store.fetch.documents import parse_json
 from store.fetch.files import Content
-from store.text import printable
+from store.text import acronym, printable
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,10 @@ class Node:
         return "" if self.value is None else printable(str(self.value))
 
     @property
+    def acronym(self) -> str:
+        return acronym(self.text)
+
+    @property
     def number(self) -> int | None:
         if not self.text:
             return None
@@ -78,4 +82,6 @@ class Node:
         iso = day_of(self.text, day_first=True)
         if not iso:
             raise BadFile(f"{self.text[:40]!r} is not a date")
+        if is_ambiguous(self.text):
+            raise BadFile(f"{self.text[:40]!r} {AMBIGUOUS}")
         return date.fromisoformat(iso)

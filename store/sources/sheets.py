@@ -44,14 +44,12 @@ def sheet(house: str, layout: str = "", published: str = "", /, **columns: pd.Se
     tickets = [code for code, name in HOUSES[house].codes.items() if name in categories_with("tickets")]
     numbers = rows["number"].mask(rows["code"].isin(tickets), "")
     is_spoilt = values.lost_digits(numbers)
-    rows["number"] = tax_ids.masked_numbers(values.printable(numbers.mask(is_spoilt, ""))).str.lstrip("0. ")
+    rows["number"] = tax_ids.masked_numbers(numbers.mask(is_spoilt, "")).str.lstrip("0. ")
     names = values.on_distinct(rows["vendor_name"], _names)
     rows["vendor_name"] = names["shown"]
-    rows["route"] = values.labels(rows["route"], values.printable)
-    rows["name"] = values.labels(rows["name"], values.printable)
     for name in ("party", "state"):
-        rows[name] = values.labels(rows[name], lambda codes: values.printable(codes).str.upper())
-    for name in ("account", "alias", "code", "day", "purpose"):
+        rows[name] = values.labels(rows[name], values.acronyms)
+    for name in ("account", "alias", "name", "code", "day", "route", "purpose"):
         rows[name] = values.labels(rows[name])
     warnings = []
     if spoilt := int(is_spoilt.sum()):
@@ -70,9 +68,8 @@ def _identities(published_ids: pd.Series) -> pd.DataFrame:
 
 def _names(published: pd.Series) -> pd.DataFrame:
     """Each as it is `shown`, and the `cpf` that was masked in it."""
-    printable = values.printable(published)
-    shown = tax_ids.masked_names(printable)
-    cpfs = cpfs_in_names(printable[printable != shown]).reindex(published.index, fill_value="")
+    shown = tax_ids.masked_names(published)
+    cpfs = cpfs_in_names(published[published != shown]).reindex(published.index, fill_value="")
     return pd.DataFrame({"shown": shown, "cpf": cpfs}, dtype="category")
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 
 from store.database import Db
 from store.errors import BadFile, NoRows
-from store.fetch import feeds, values
+from store.fetch import feeds
 from store.fetch.feeds import Outcome, Part
 from store.fetch.files import Content, File
 from store.fetch.importing import Import
@@ -55,8 +55,8 @@ class VoteSheet:
 
 
 def plain_texts(texts: pd.Series) -> pd.Series:
-    """Descriptions and summaries as they are stored: without control characters or any CPF."""
-    return masked_names(values.printable(texts))
+    """Descriptions and summaries as they are stored: without any CPF."""
+    return masked_names(texts)
 
 
 def guidance_rows(rows: Iterable[tuple[str, str, str]], benches: Mapping[str, str]) -> pd.DataFrame:

@@ -35,7 +35,7 @@ def read(text: Content) -> Sheet:
     return sheet(
         "alesp",
         "json" if first_character(text) in (b"{", b"[") else "xml",
-        account=values.person_ids(table["registration"]),
+        account=values.numeric_ids(table["registration"]),
         name=table["name"],
         state="SP",
         month=dates.months(table["year"], table["month"]),

@@ -44,8 +44,8 @@ def read(text: Content) -> Roster | None:
     if not re.search(rb'<(?:\w+:)?Deputados[\s>/]|"deputados"\s*:', text[:_OPENING_BYTES], re.IGNORECASE):
         return None
     table = read_table(text, _COLUMNS, record="deputado")
-    accounts = values.identifiers(table["registration"])
-    situations = table["situation"].str.upper()
+    accounts = values.numeric_ids(table["registration"])
+    situations = values.acronyms(table["situation"])
     tells_who_sits = (situations == _IN_OFFICE).any()
     sitting: list[Member] = []
     others: list[Member] = []

@@ -13,6 +13,7 @@ from store.fetch.files import Content
 from store.fetch.tables import Columns, table_of_records
 from store.months import month_of
 from store.sources.sheets import Sheet, sheet
+from store.text import fold
 
 if TYPE_CHECKING:
     from store.fetch.download import Portals
@@ -67,7 +68,8 @@ def read_page(text: Content) -> Page:
         reply = {"dados": reply}
     try:
         page = Page(
-            list(reply["dados"]), {link["rel"]: str(link["href"]) for link in reply.get("links") or []}
+            list(reply["dados"]),
+            {fold(str(link["rel"])): str(link["href"]) for link in reply.get("links") or []},
         )
         for item in page.items:  # So that an unknown layout is refused here, and not halfway through a load.
             month_of_item(item)
@@ -86,7 +88,7 @@ def month_of_item(item: Item) -> int:
 
 def is_ticket(item: Item) -> bool:
     """The API gives no category's number. Everything else is left to the yearly file."""
-    return "SIGEPA" in str(item["tipoDespesa"]).upper()
+    return "sigepa" in fold(str(item["tipoDespesa"]))
 
 
 def all_pages(portals: "Portals", url: str) -> list[Item]:

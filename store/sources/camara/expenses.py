@@ -54,8 +54,8 @@ _MOST_INSTALMENTS = 99_999
 def read(text: Content) -> Sheet:
     table = read_table(text, COLUMNS)
     # A column is popped where it is last needed, so that its text is freed before the next is converted.
-    deputy = values.person_ids(table.pop("deputy_id"))
-    account = values.person_ids(table.pop("account_id"))
+    deputy = values.numeric_ids(table.pop("deputy_id"))
+    account = values.numeric_ids(table.pop("account_id"))
     is_member = deputy != ""
     month = dates.months(table.pop("year"), table.pop("month"))
     code = values.labels(table.pop("category"), values.identifiers)

@@ -65,7 +65,7 @@ def _read_file(text: Content) -> Roster | None:
     if "idlegislaturafinal" not in opening:
         return None
     table = read_table(text, _REGISTER)
-    ids = values.person_ids(table["uri"].str.replace(r"^.*/", "", regex=True))
+    ids = values.numeric_ids(table["uri"].str.replace(r"^.*/", "", regex=True))
     last = values.whole_numbers(table["last_legislature"], 0, _LAST_LEGISLATURE)
     names = map(FullName, ids.tolist(), table["full_name"].tolist(), last.tolist())
     return Roster(Kind.PARTICULARS, full_names=list(names))
@@ -81,12 +81,12 @@ def _list(items: list[Node], links: Node) -> Roster:
             Identity(item["id"].identifier),
             item["nome"].text,
             item["siglaPartido"].text if len(parties[item["id"].identifier]) == 1 else "",
-            item["siglaUf"].text.upper(),
+            item["siglaUf"].acronym,
             span_of_legislature(_legislature(item)),
         )
         for item in items
     }
-    addresses = {link["rel"].text: link["href"].text for link in links}
+    addresses = {fold(link["rel"].text): link["href"].text for link in links}
     is_one_page_of_many = "next" in addresses or "previous" in addresses
     if "self" in addresses:
         is_sitting = not is_one_page_of_many and not _NARROWING.search(addresses["self"])
@@ -120,7 +120,7 @@ def _history(items: list[Node]) -> Member:
     return Member(
         Identity(newest["id"].identifier),
         newest["nome"].text,
-        state=newest["siglaUf"].text.upper(),
+        state=newest["siglaUf"].acronym,
         term=span_of_legislature(_legislature(newest)),
         mandates=mandates,
         spells=spells,
@@ -141,7 +141,7 @@ def _status(item: Node) -> _Status:
         day=item["dataHora"].day,
         time=dates.time_of(item["dataHora"].text),
         party=item["siglaPartido"].text,
-        state=item["siglaUf"].text.upper(),
+        state=item["siglaUf"].acronym,
         is_substitute=fold(item["condicaoEleitoral"].text) == "suplente",
         is_in_office=is_in_office,
     )

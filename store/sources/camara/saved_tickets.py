@@ -27,6 +27,7 @@ from store.sources.camara.expense_pages import (
     read_page,
     read_tickets,
 )
+from store.sources.sheets import Sheet
 
 # A saved reply may be one page of several, so an import takes a row as an edit only if its amount agrees.
 _SAVED_IDENTITY = Identity(
@@ -39,11 +40,12 @@ def load(job: Import, paths: Sequence[Path]) -> Iterator[Outcome]:
     for path in paths:
         with job.reading(path) as file:
             page = read_page(file.text)
-            answers[_Asked.of(page, file)][_page_number(page.links.get("self", ""))] = page
+            asked = _Asked.of(page, file)
+            if any(map(is_ticket, recent := _recent(page))):
+                _tickets(asked.account, recent)  # Here a refusal names the file, and nothing is stored yet.
+            answers[asked][_page_number(page.links.get("self", ""))] = page
     for asked, pages in answers.items():
-        items = [
-            item for page in pages.values() for item in page.items if month_of_item(item) >= SUPPLEMENT.since
-        ]
+        items = [item for page in pages.values() for item in _recent(page)]
         is_whole = pages[max(pages)].is_last and len(pages) == max(pages) if pages[max(pages)].links else True
         years = sorted({year_of(month_of_item(item)) for item in items if is_ticket(item)})
         for year in years:
@@ -56,11 +58,18 @@ def load(job: Import, paths: Sequence[Path]) -> Iterator[Outcome]:
             )
 
 
+def _recent(page: Page) -> list[Item]:
+    return [item for item in page.items if month_of_item(item) >= SUPPLEMENT.since]
+
+
+def _tickets(account: str, items: Sequence[Item]) -> Sheet:
+    return read_tickets([{**item, "account": account} for item in items if is_ticket(item)])
+
+
 def _store_saved(
     db: Db, account: str, year: int, items: list[Item], is_whole: bool, provenance: Provenance
 ) -> str:
-    read = read_tickets([{**item, "account": account} for item in items if is_ticket(item)])
-    rows = snapshots.identified(db, HOUSE, SUPPLEMENT.source, year, read.rows)
+    rows = snapshots.identified(db, HOUSE, SUPPLEMENT.source, year, _tickets(account, items).rows)
     months = sorted(set(map(month_of_item, items)))
     within = [(int(rows["legislator"].iloc[0]), month) for month in months]
     snapshot = snapshots.Snapshot(

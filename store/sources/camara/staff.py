@@ -38,7 +38,7 @@ def read(text: Content) -> Listing:
         # The earlier of the two may be that of a post in another office.
         since=appointed.where(appointed > placed, placed),
         earlier=appointed.where(appointed < placed, placed),
-        is_member=values.identifiers(table["group"]) == _DEPUTIES_GROUP,
+        is_member=values.numeric_ids(table["group"]) == _DEPUTIES_GROUP,
     )
     rows = rows[(rows["office"] != "") & (rows["name"] != "")]
     if rows.empty:

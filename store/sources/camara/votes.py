@@ -1,11 +1,11 @@
 """The Câmara's roll calls, from its yearly files: votes, ballots, bills, party guidance and themes."""
 
-import re
 from datetime import date
 
 import pandas as pd
 
 from store.database import Db
+from store.errors import NoRows
 from store.fetch import dates, values
 from store.fetch.files import Content
 from store.fetch.tables import Columns, read_table
@@ -32,7 +32,6 @@ _VOTES = {
 }
 _RESULTS = {"1": Result.PASSED.value, "0": Result.FAILED.value}
 _BENCHES = {"gov": GOVERNMENT, "solidaried": "SOLIDARIEDADE"}
-_SECONDS = re.compile(r"\d:\d\d(:\d\d)")
 
 _ROLL_CALLS = Columns(
     {
@@ -78,7 +77,7 @@ _THEMES = Columns(
 def _read_roll_calls(text: Content) -> list[VoteSheet]:
     table = read_table(text, _ROLL_CALLS)
     yes, no, others = (values.whole_numbers(table[name], 0, MOST_VOTES) for name in ("yes", "no", "others"))
-    body = table["body"].str.upper()
+    body = values.acronyms(table["body"])
     dated = _dated(table)
     roll_calls = dated.drop(columns="month").assign(
         time=values.per_value(table["time"], dates.time_of),
@@ -97,11 +96,10 @@ def _read_roll_calls(text: Content) -> list[VoteSheet]:
 
 def _held_at(day: str, registered: str) -> str:
     """A sitting keeps its date past midnight. A vote that was registered days later has no known time."""
-    readings = {dates.day_of(registered, day_first=order) for order in (True, False)}
-    seconds = _SECONDS.search(registered)
+    readings = dates.readings_of(registered)
     for held_on in (day, (date.fromisoformat(day) + ONE_DAY).isoformat()):
-        if held_on in readings and (time := dates.time_of(registered)):
-            return f"{held_on} {time}{seconds[1] if seconds else ''}"
+        if held_on in readings and (time := dates.exact_time_of(registered)):
+            return f"{held_on} {time}"
     return day
 
 
@@ -110,12 +108,16 @@ def _read_ballots(text: Content) -> list[VoteSheet]:
     vote = values.per_value(table["vote"], lambda word: int(_VOTES.get(fold(word), Vote.NOT_VOTING)))
     if (unknown := vote == Vote.NOT_VOTING).mean() > UNKNOWN_VOTES_SHARE:
         values.refuse(table["vote"], unknown, "is not a known vote")
-    account = values.person_ids(table["account"])
+    account = values.numeric_ids(table["account"])
     if (nobody := account == "").any():
         values.refuse(table["name"], nobody, "has no id")
     dated = _dated(table)
     cast = dated.assign(
-        vote=vote, account=account, name=table["name"], party=table["party"], state=table["state"].str.upper()
+        vote=vote,
+        account=account,
+        name=table["name"],
+        party=table["party"],
+        state=values.acronyms(table["state"]),
     )
     outline = dated.drop_duplicates("code").drop(columns="month")
     outline = outline.assign(held_at=outline["day"])
@@ -124,6 +126,7 @@ def _read_ballots(text: Content) -> list[VoteSheet]:
 
 def _read_bills(text: Content) -> list[VoteSheet]:
     table = read_table(text, _BILLS)
+    values.check_intact(table["code"])
     # A vote may affect several proposals; a request (REQ) is only a step in another's passage.
     table["is_request"] = table["label"].str.startswith("REQ")
     first = table.sort_values("is_request", kind="stable").drop_duplicates("code")
@@ -138,6 +141,7 @@ def _read_bills(text: Content) -> list[VoteSheet]:
 
 def _read_guidance(text: Content) -> list[VoteSheet]:
     table = read_table(text, _GUIDANCE)
+    values.check_intact(table["code"])
     guidance = guidance_rows(zip(table["code"], table["bench"], table["advice"], strict=True), _BENCHES)
     of_government = (guidance["bench"] == GOVERNMENT).sum()
     return [VoteSheet(None, f"{of_government:,} government guidances", guidance=guidance)]
@@ -146,17 +150,20 @@ def _read_guidance(text: Content) -> list[VoteSheet]:
 def _read_themes(text: Content) -> list[VoteSheet]:
     table = read_table(text, _THEMES)
     table = table[(table["uri"] != "") & (table["theme"] != "")]
-    number = values.identifiers(table["number"])
-    year = values.identifiers(table["year"])
+    if table.empty:
+        raise NoRows("the file gives no bill a theme")
+    number = values.numeric_ids(table["number"])
+    year = values.numeric_ids(table["year"])
     themes = table[[]].assign(
         theme=plain_texts(table["theme"]),
-        bill_id=values.person_ids(table["uri"].str.replace(r"^.*/", "", regex=True)),
-        bill=table["type"].str.upper() + " " + number + "/" + year,
+        bill_id=values.numeric_ids(table["uri"].str.replace(r"^.*/", "", regex=True)),
+        bill=values.acronyms(table["type"]) + " " + number + "/" + year,
     )
     return [VoteSheet(None, f"themes of {themes['bill_id'].nunique():,} bills", themes=themes)]
 
 
 def _dated(table: pd.DataFrame) -> pd.DataFrame:
+    values.check_intact(table["code"])
     day = dates.days(table["date"])
     if (undated := day == "").any():
         values.refuse(table["date"], undated, "is not a date")

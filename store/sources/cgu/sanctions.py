@@ -46,23 +46,17 @@ _KEY_DIGITS = 24
 
 def read(text: Content) -> Listing:
     table = read_table(text, COLUMNS)
-    # The portal always writes the day first, which a short list may not show by itself.
-    days = {name: values.per_value(table[name], _day) for name in ("since", "until", "entered")}
+    days = dates.portal_days(table[["since", "until", "entered"]])
     for name in ("since", "until"):
         if (is_unread := (days[name] == "") & table[name].str.contains(r"\d")).mean() > MISTYPED_DATES:
             values.refuse(table[name], is_unread, "is not a date")
     texts = {
-        name: tax_ids.masked_names(values.printable(table[name])).str.slice(0, LONGEST_TEXT)
-        for name in ("category", "body")
+        name: tax_ids.masked_names(table[name]).str.slice(0, LONGEST_TEXT) for name in ("category", "body")
     }
     parties = tax_ids.classify(table["tax_id"])
     rows = table.assign(**days, **texts, tax_id=parties["tax_id"], is_person=parties["is_person"])
     is_known = parties["is_valid"] & parties["tax_id"].str.isalnum()
     return Listing(CNEP if "fine" in table.attrs["found"] else CEIS, rows[is_known], days["entered"])
-
-
-def _day(text: str) -> str:
-    return dates.day_of(text, day_first=True)
 
 
 def entries_of(db: Db, listing: Listing) -> list[Entry]:

@@ -52,7 +52,7 @@ def read_notes(text: Content) -> list[Note]:
         table = read_table(_unwrapped(text), COLUMNS)
     except NoRows:
         return []
-    table["account"] = values.person_ids(table["account"])
+    table["account"] = values.numeric_ids(table["account"])
     table["month"] = dates.months(table.pop("year"), table["month"])
     table["code"] = values.per_value(table["code"], fold)
     return [Note(**{str(name): value for name, value in row.items()}) for row in table.to_dict("records")]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from store.database import Db
 from store.errors import BadFile
-from store.fetch.dates import days
+from store.fetch import dates, values
 from store.fetch.feeds import Outcome, Part
 from store.fetch.files import Content, File
 from store.fetch.importing import Import
@@ -41,13 +41,22 @@ INDEX_NUMBER = "2266"  # Table 1737's other variables are percentages.
 # Since the real, prices have never moved by nearly this much in a month.
 STABLE_SINCE = month_of(1995, 1)
 LARGEST_CHANGE = 0.25
+_NO_VALUE = [
+    "Valor",
+    "",
+    "-",
+    "..",
+    "...",
+    "X",
+]  # SIDRA's first row, which is a header, and its blanks.
 
 
 def read(text: Content) -> dict[int, float]:
     """The index by month, on any base."""
     table = read_table(text, COLUMNS)
-    # SIDRA's first row is a header, and "..." stands for a missing value.
-    table = table[table["value"].str.fullmatch(r"-?\d+(?:[.,]\d+)?")]
+    table = table.assign(value=table["value"].str.replace("−", "-"))[~table["value"].isin(_NO_VALUE)]
+    if (bad := ~table["value"].str.fullmatch(r"-?\d+(?:[.,]\d+)?")).any():
+        values.refuse(table["value"], bad, "is not a number such as 7365.68 or -0,11")
     if len(table) and table["period"].str.fullmatch(r"\d{4}(?:0[1-9]|1[0-2])").all():
         levels = _index_numbers(table)
     elif len(table) and (table["date"] != "").all():
@@ -77,12 +86,17 @@ def _index_numbers(table: pd.DataFrame) -> dict[int, float]:
 
 
 def _chained_changes(table: pd.DataFrame) -> dict[int, float]:
-    firsts = days(table["date"].str.replace(r"^01/(\d\d)/(\d{4})$", r"\2-\1-01", regex=True))
+    firsts = dates.days(values.per_value(table["date"], _first_of_month).rename("date"))
     changes = dict(sorted(zip(map(from_iso, firsts), _numbers(table), strict=True)))
     if len(changes) != max(changes) - min(changes) + 1:
         raise BadFile("the monthly changes skip a month, so they cannot be chained")
     levels = accumulate(changes.values(), lambda level, change: level * (1 + change / 100), initial=1.0)
     return dict(zip([min(changes) - 1, *changes], levels, strict=True))
+
+
+def _first_of_month(text: str) -> str:
+    """The series dates each month by its first day, which tells the day from the month."""
+    return next((day for day in dates.readings_of(text) if day.endswith("-01")), text)
 
 
 def _store(db: Db, file: File, _: Provenance) -> str:

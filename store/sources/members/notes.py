@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -66,7 +65,7 @@ def sheet_of(house: str, notes: Sequence[Mapping[str, Any]], *, has_names_as_key
         code=table["code"],
         tax_id=table["tax_id"],
         vendor_name=table["vendor_name"],
-        day=values.per_value(table["day"], partial(dates.day_of, day_first=True)),
+        day=dates.portal_days(table[["day"]])["day"],
         number=table["number"],
         document=table["document"],
         cents=paid,

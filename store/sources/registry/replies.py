@@ -14,7 +14,7 @@ from store.fetch.tax_ids import CNPJ_LENGTH, masked_name
 from store.registers import names
 from store.registers.companies import Company, Partner
 from store.registers.identities import Hasher, Person
-from store.text import fold, printable
+from store.text import acronym, fold, printable
 
 LONGEST_TEXT = 200
 
@@ -72,7 +72,7 @@ def read(reply: object, hasher: Hasher) -> Company:
         mei_since=fields.day("data_opcao_pelo_mei") if _was_mei(fields) else "",
         mei_until=fields.day("data_exclusao_do_mei"),
         activity=fields.text("cnae_fiscal_descricao").strip("*"),
-        town="-".join(filter(None, [fields.text("municipio"), fields.text("uf")])),
+        town="-".join(filter(None, [fields.text("municipio"), acronym(fields.text("uf"))])),
         town_code=_town_code(fields),
         activities=_activities(fields),
         capital_cents=round(Decimal(capital) * 100) if re.fullmatch(r"\d{1,14}(\.\d+)?", capital) else None,
@@ -121,7 +121,7 @@ def _town_code(fields: _Fields) -> str:
     codes = [fields.text("codigo_municipio_ibge"), fields.text("codigo_municipio")]
     found = [town for code in codes if code and (town := towns.by_code(code))]
     if not found and fields.text("uf"):
-        found = towns.named(fields.text("municipio"), fields.text("uf"))
+        found = towns.named(fields.text("municipio"), acronym(fields.text("uf")))
     return found[0].ibge_code if found else ""
 
 

@@ -1,6 +1,7 @@
 """The Senado's CEAPS: its current service (JSON or CSV), and its older CSV."""
 
 import re
+from functools import partial
 
 import pandas as pd
 
@@ -45,7 +46,8 @@ _PURPOSES = {
     "meals": [r"alimenta|refei[cç]|almo[cç]o|jantar|lanche"],
     "taxi": [r"t[aá]xi|uber|aplicativo|ped[aá]gio|estacionamento"],
 }
-_UPDATED = re.compile(rb'"?ULTIMA ATUALIZACAO"?;"?(?P<day>\d\d)/(?P<month>\d\d)/(?P<year>\d{4})')
+_UPDATED = re.compile(rb'ULTIMA ATUALIZACAO[" ]*[;,\t|][" ]*([^";,\t|\r\n]+)', re.IGNORECASE)
+_TITLE_BYTES = 500
 _RECORD_START = re.compile(rb'(?<=\n)(?="\d{4}";"\d\d?";")')
 _WELL_QUOTED = re.compile(rb'"[^"]*+(?:""[^"]*+)*+"(?:;"[^"]*+(?:""[^"]*+)*+")*+[\s;"]*')
 
@@ -57,13 +59,12 @@ def read(text: Content) -> Sheet:
     day = dates.days(table["date"], month)
     amounts.check_ids_are_no_amounts(table["value"], table["document_id"])
     code = values.per_value(table["category"], lambda label: fold(label).partition(" ")[0])
-    updated = _UPDATED.match(text)
     return sheet(
         "senado",
         " ".join(["csv", *sorted(table.attrs["found"] & {"senator_id", "document_id"})]),
-        b"-".join(updated.group("year", "month", "day")).decode() if updated else "",
+        _published(text, table["date"], day),
         account=values.per_value(table["name"], key_of_name),
-        alias=values.person_ids(table["senator_id"]),
+        alias=values.numeric_ids(table["senator_id"]),
         name=table["name"],
         month=month,
         code=code,
@@ -75,6 +76,15 @@ def read(text: Content) -> Sheet:
         document=values.identifiers(table["document_id"]),
         purpose=_purposes(table["details"].where(code == _TRAVEL, "")),
     )
+
+
+def _published(text: Content, written: pd.Series, read: pd.Series) -> str:
+    """The day in the older CSV's title. It is month first only where the rows' dates were read so."""
+    updated = _UPDATED.search(text, 0, _TITLE_BYTES)
+    if not updated:
+        return ""
+    is_day_first = (values.per_value(written, partial(dates.day_of, day_first=True)) == read).all()
+    return dates.day_of(updated[1].decode(errors="replace"), day_first=bool(is_day_first))
 
 
 def _purposes(details: pd.Series) -> pd.Series:

@@ -13,7 +13,7 @@ from store.people.rosters import Kind, Member, Roster
 from store.people.terms import Span
 from store.sources.replies import Node
 from store.sources.rosters.base import SITTING_PART, Address, HouseRoster
-from store.text import fold
+from store.text import acronym, fold
 
 _SERVICE = "https://legis.senado.leg.br/dadosabertos/senador"
 _SITTING_LIST = "ListaParlamentarEmExercicio"
@@ -86,10 +86,10 @@ def _member(
         identity,
         name,
         party,
-        next(filter(None, states), "").upper(),
+        acronym(next(filter(None, states), "")),
         term=_term((served or dated)[-1]) if dated else None,
         mandates=[
-            Mandate(_term(mandate), mandate["UfParlamentar"].text.upper(), _is_substitute(mandate))
+            Mandate(_term(mandate), mandate["UfParlamentar"].acronym, _is_substitute(mandate))
             for mandate in served
         ],
         spells=[

@@ -102,7 +102,7 @@ def _ballots(vote: Node) -> list[dict[str, object]]:
             "alias": str(ballot["codigoParlamentar"].number or ""),
             "name": ballot["nomeParlamentar"].text,
             "party": ballot["siglaPartidoParlamentar"].text,
-            "state": ballot["siglaUFParlamentar"].text.upper(),
+            "state": ballot["siglaUFParlamentar"].acronym,
             "vote": ballot["siglaVotoParlamentar"].text,
         }
         for ballot in vote["votos"]

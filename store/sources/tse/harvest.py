@@ -87,7 +87,7 @@ class Harvest:
         rows = tables.candidates_of(batch)
         if rows.empty:
             return
-        self.made_on = max(self.made_on, tables.days(rows["made_on"]).max())
+        self.made_on = max(self.made_on, rows["made_on"].max())
         places = self._places_of(rows)
         is_wanted = places.map({place: self._runs[place].is_wanted for place in places.unique()})
         self._spare_rows += int((~is_wanted).sum())

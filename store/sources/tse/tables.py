@@ -1,7 +1,7 @@
 """The TSE's tables of candidates, receipts and contracted expenses, in today's layout and in that of 2014."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -12,7 +12,7 @@ import pandas as pd
 from store.errors import BadFile
 from store.fetch import amounts, dates, values
 from store.fetch.batches import Batches
-from store.fetch.files import members_of
+from store.fetch.files import check_is_data, members_of
 from store.fetch.tables import Columns, find_header
 from store.registers.records import Role
 from store.text import fold
@@ -74,52 +74,59 @@ def tables_in(stream: IO[bytes]) -> Iterator[tuple[Table, Batches]]:
     """Each file that is one of ours, known by its columns. The country's file repeats the states'."""
     members = {PurePosixPath(name).stem: member for name, member in members_of(stream).items()}
     whole = [found[1] for name in members if (found := _WHOLE_COUNTRY.match(name))]
-    is_empty = True
+    is_empty, hint = True, ""
     for name, member in members.items():
-        is_repeated = not _WHOLE_COUNTRY.match(name) and name.rpartition("_")[0] in whole
-        if not is_repeated and (table := _table_of(batches := Batches(member))):
+        if not _WHOLE_COUNTRY.match(name) and name.rpartition("_")[0] in whole:
+            continue
+        batches = Batches(member)
+        if len(members) == 1:  # An archive of several also has a read-me, and may have empty tables.
+            check_is_data(batches.opening)
+        table, missing = _nearest_table(batches)
+        if not missing:
             is_empty = False
             yield table, batches
+        elif len(missing) == 1:
+            hint = f": as a table of {table.name}, it lacks the column {missing[0]}"
     if is_empty:
-        raise BadFile("this holds none of the TSE's candidates, receipts or contracted expenses")
+        raise BadFile(f"this holds none of the TSE's candidates, receipts or contracted expenses{hint}")
 
 
-def _table_of(batches: Batches) -> Table | None:
+def _nearest_table(batches: Batches) -> tuple[Table, list[str]]:
+    """The one of whose columns the file lacks fewest, and those."""
+    lacks = []
     for table in TABLES:
+        found: Collection[str] = ()
         with suppress(BadFile):
             found = find_header(batches.opening, table.columns).places
-            if all(name in found or name in _OPTIONAL for name in table.columns.names):
-                return table
-    return None
+        lacks.append((table, table.columns.missing(found)))
+    return min(lacks, key=lambda lack: len(lack[1]))
 
 
 def candidates_of(batch: pd.DataFrame) -> pd.DataFrame:
-    """The rows of a general election, with `election` and `office` as numbers."""
+    """The rows of a general election, with `election` and `office` as numbers, and ISO dates."""
     election = values.per_value(batch["election"], _year)
     if (is_undated := (election == 0) & (batch["name"] != "")).any():
         values.refuse(batch["election"], is_undated, "is not an election's year")
     office = values.per_value(batch["office"], _office)
-    rows = batch.assign(election=election, office=office, state=batch["state"].str.upper())
+    if (is_unknown := office == 0).any():
+        values.check_has_no_error_cell(batch["office"][is_unknown])
+    days = dates.portal_days(batch[[name for name in ("made_on", "day") if name in batch]])
+    rows = batch.assign(election=election, office=office, state=values.acronyms(batch["state"]), **days)
     return rows[(election > 0) & office.between(1, _LAST_GENERAL_OFFICE)]
 
 
 def _year(text: str) -> int:
-    found = re.search(r"20\d\d", text)
-    return int(found[0]) if found else 0
+    found = re.search(r"2[., ]?(0\d\d)", text)  # A spreadsheet may have parted its thousands.
+    return int(f"2{found[1]}") if found else 0
 
 
 def _office(text: str) -> int:
-    number = re.fullmatch(r"(\d\d?)(?:[.,]0)?", text)
+    number = re.fullmatch(r"(\d\d?)(?:[.,]00?)?", text)
     return int(number[1]) if number else OFFICES.get(fold(text), 0)
 
 
 def without_blanks(column: pd.Series) -> pd.Series:
     return column.mask(column.isin(_BLANKS), "")
-
-
-def days(column: pd.Series) -> pd.Series:
-    """In 2014 the time follows the date without a space."""
-    return values.per_value(column, lambda text: dates.day_of(text[:10], day_first=True)).astype(str)
 
 
 def dealings_of(rows: pd.DataFrame) -> pd.DataFrame:
@@ -133,6 +140,6 @@ def dealings_of(rows: pd.DataFrame) -> pd.DataFrame:
             "party_id": rows["party_id"],
             "party_name": legal_name.where(legal_name != "", without_blanks(rows["party_name"])),
             "cents": amounts.cents(without_blanks(rows["amount"]), blank_is_zero=True),
-            "day": days(rows["day"]),
+            "day": rows["day"],
         }
     )

@@ -17,7 +17,7 @@ from store.fetch.documents import parse_xml
 from store.fetch.files import Content
 from store.months import from_iso
 from store.sources.votes import VoteSheet
-from store.text import fold
+from store.text import fold, printable
 from store.votes.ballots import Result, RollCallKind, Vote
 
 FIRST_CONGRESS_YEAR = 1789
@@ -116,7 +116,7 @@ def read(text: Content) -> Roll | None:
         held_at=f"{day} {time}".strip(),
         kind=_kind(root, cast, totals),
         question=_field(root, "vote-question"),
-        result=_RESULTS.get(_field(root, "vote-result").lower(), ""),
+        result=_RESULTS.get(fold(_field(root, "vote-result")), ""),
         bill=bill if bill[-1:].isdigit() and not bill.startswith("QUORUM") else "",
         title=_field(root, "vote-desc"),
         published_yes=totals.get(Vote.YES),
@@ -127,7 +127,7 @@ def read(text: Content) -> Roll | None:
 
 
 def _field(root: Element, name: str) -> str:
-    return " ".join((root.findtext(f"vote-metadata/{name}") or "").split())
+    return printable(root.findtext(f"vote-metadata/{name}") or "")
 
 
 def _year(congress: int, session: str, held_on: date) -> int:
@@ -168,7 +168,7 @@ def _ballot(entry: Element, code: str, day: str, congress: int) -> Ballot:
     if not member_id.strip("0"):  # Blank, or all zeros.
         member_id = ""
     name_key = _name_key(name, state, congress)
-    vote = _VOTES.get((entry.findtext("vote") or "").strip().lower(), Vote.CANDIDATE)
+    vote = _VOTES.get(fold(entry.findtext("vote") or ""), Vote.CANDIDATE)
     party = member.get("party", "")
     return Ballot(
         code=code,

@@ -11,7 +11,7 @@ def read(text):
     table = read_table(text, COLUMNS)
     return sheet(
         "vila",
-        account=values.person_ids(table["id"]),
+        account=values.numeric_ids(table["id"]),
         name=table["nome"],
         state="SP",
         month=dates.months(table["ano"], table["mes"]),
