@@ -7,25 +7,18 @@ _PLAIN = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(2
 # Colour codes, and marks that take no room.
 INVISIBLE = "\x1b\\[[0-9;]*[A-Za-z]|[\\x00\xad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_FIRST_WIDE = ord("！")
-_NARROW = {_FIRST_WIDE + place: letter for place, letter in enumerate(range(ord("!"), ord("~") + 1))}
-
-
-def composed(text: str) -> str:
-    """With each accent joined to its letter, and no full-width forms. NFKC would also make "no" of "nº"."""
-    return unicodedata.normalize("NFC", text.translate(_NARROW))
 
 
 def printable(text: str) -> str:
-    """One line, `composed`, and without colour codes or control characters."""
+    """One line, without colour codes or control characters, and with each accent joined to its letter."""
     if not (text.isascii() and text.isprintable()):
-        text = _CONTROL.sub(" ", composed(re.sub(INVISIBLE, "", text)))
+        text = _CONTROL.sub(" ", unicodedata.normalize("NFC", re.sub(INVISIBLE, "", text)))
     return " ".join(text.split())
 
 
 def acronym(text: str) -> str:
     """A state's letters or another short code, in any letter case and with or without a full stop."""
-    return printable(text).upper().rstrip(".")
+    return unicodedata.normalize("NFKC", printable(text)).upper().rstrip(".")
 
 
 def fold(text: str) -> str:

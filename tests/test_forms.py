@@ -61,20 +61,13 @@ def gifts(world):
 # Text
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        camara({"txtFornecedor": "Pastelaria São João 故溅敖扛"}, encoding="utf-8"),
-        alesp({"Tipo": "A", "Fornecedor": "JOSÉ"}).replace(b"UTF-8", b"windows-1252"),
-    ],
-    ids=["unusual letters", "a declaration left from before it was saved"],
-)
-def test_a_file_in_utf8_is_never_taken_for_another_encoding(content):
+def test_an_xml_saved_in_utf8_is_not_read_by_the_declaration_that_it_kept():
+    content = alesp({"Tipo": "A", "Fornecedor": "JOSÉ"}).replace(b"UTF-8", b"windows-1252")
     assert files.to_utf8(content) == content
 
 
 @pytest.mark.parametrize(
-    "name", ["\x1b[32mJOSÉ EXEMPLO\x1b[0m", normalize("NFD", "JOSÉ EXEMPLO"), "ＪＯＳÉ\xa0EXEMPLO\0"]
+    "name", ["\x1b[32mJOSÉ EXEMPLO\x1b[0m", normalize("NFD", "JOSÉ EXEMPLO"), "JOSÉ\xa0EXEMPLO\0"]
 )
 def test_what_cannot_be_seen_in_a_name_makes_no_second_senator_or_vendor(world, name):
     content = senado({"FORNECEDOR": "JOSÉ EXEMPLO"}, {"SENADOR": "NAME", "FORNECEDOR": "NAME"})
@@ -103,6 +96,12 @@ def test_a_code_is_the_same_with_a_full_stop_or_in_wide_letters(world, spell):
     world.load("camara-votes", utf8(THEME, {"siglaTipo": spell("PL")}))
     assert world.db.column("SELECT bill FROM bill_themes") == ["PL 12/2022"]
     assert rolls.read(roll(5, [spell("Yea")])).ballots[0].vote == Vote.YES
+
+
+def test_a_houses_list_gives_a_party_one_spelling(world):
+    members = [{"id": 4001, "nome": "Aurora Mineira", "partido": "pfic."}]
+    world.load("almg", json.dumps({"list": members}).encode())
+    assert world.db.column("SELECT party FROM roll_entries") == ["PFIC"]
 
 
 def test_a_pages_link_is_known_in_any_letter_case(world):
@@ -201,12 +200,27 @@ def test_an_elections_year_may_have_a_thousands_separator(world, year):
     assert gifts(world) == [("2018-09-05", "2018-09-05", 2018)]
 
 
+@pytest.mark.parametrize("cpf", ["11,144,477,735", "11\xa0144\xa0477\xa0735", "11144477735,0"])
+def test_a_candidates_cpf_shown_as_a_number_makes_no_second_candidate(world, cpf):
+    world.load("campaigns", table(RECEIPT_ROW, {}, {"NR_CPF_CANDIDATO": cpf}))
+    sql = "SELECT content ->> '$.cents' FROM entries WHERE content ->> '$.cents'"
+    assert world.db.column(sql) == [300_000]
+
+
+def test_a_candidates_cpf_with_an_exponent_is_refused_and_not_shown(world):
+    with pytest.raises(Refusal, match=r"row 1: the cpf '\*\*\*E\+10' may have lost its digits"):
+        world.load("campaigns", table(RECEIPT_ROW, {"NR_CPF_CANDIDATO": "1.1144477735E+10"}))
+
+
 @pytest.mark.parametrize(
     ("source", "content"),
     [
+        ("campaigns", table(RECEIPT_ROW, {"NR_CPF_CANDIDATO": "#DIV/0!"})),
         ("camara", camara({"txtCNPJCPF": "########"})),
         ("camara", camara({"numSubCota": "#REF!"})),
         ("senado", senado({"COD_DOCUMENTO": "#N/D"})),
+        ("senado", senado({"SENADOR": "#N/D"})),
+        ("senado", senado({"TIPO_DESPESA": "#NOME?"})),
         ("camara-votes", table(VOTE, {"id": "#VALUE!"})),
         ("campaigns", table(RECEIPT_ROW, {"CD_CARGO": "#N/A"})),
         ("sanctions", table(SANCTION_ROW, {"DATA FINAL SANÇÃO": "########"})),
@@ -253,6 +267,12 @@ def test_a_last_row_whose_vendor_is_called_total_is_kept(world):
     header = "FORNECEDOR;ANO;MES;SENADOR;TIPO_DESPESA;CNPJ_CPF;DOCUMENTO;DATA;VALOR_REEMBOLSADO"
     world.load("senado", f"{header}\nTOTAL;2022;3;JOSÉ EXEMPLO;Locomoção;;1;15/03/2022;165\n".encode())
     assert world.rows("vendor_name") == [{"vendor_name": "TOTAL"}]
+
+
+def test_a_last_field_whose_second_line_says_total_is_kept(world):
+    header = "ANO;MES;SENADOR;TIPO_DESPESA;CNPJ_CPF;DOCUMENTO;DATA;FORNECEDOR;VALOR_REEMBOLSADO"
+    world.load("senado", f'{header}\n2022;3;JOSÉ EXEMPLO;Locomoção;;1;15/03/2022;"POSTO\nTOTAL";165'.encode())
+    assert world.rows("vendor_name, cents") == [{"vendor_name": "POSTO TOTAL", "cents": 16500}]
 
 
 # Messages

@@ -6,7 +6,8 @@ from store.fetch.tax_ids import CPF_LENGTH, are_valid
 from store.fetch.values import on_distinct
 
 _IN_NAME = r"(?:^|\D)(\d{3}\.?\d{3}\.?\d{3}-?\d\d)(?:\D|$)"
-_SPELLING = r"\d[\d.-]{6,13}"  # A spreadsheet may have dropped its leading zeros.
+# A spreadsheet may have dropped its leading zeros, or parted its thousands.
+_SPELLING = r"\d[\d., -]{6,13}"
 _PLACEHOLDERS = [str(digit) * CPF_LENGTH for digit in range(10)]
 
 
@@ -15,7 +16,7 @@ def whole_cpfs(column: pd.Series) -> pd.Series:
 
 
 def _whole_cpfs(column: pd.Series) -> pd.Series:
-    spelt = column.astype(str).str.removesuffix(".0")
+    spelt = column.astype(str).str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
     bare = spelt.str.replace(r"[^0-9]", "", regex=True).str.zfill(CPF_LENGTH)
     is_whole = spelt.str.fullmatch(_SPELLING) & are_valid(bare, CPF_LENGTH) & ~bare.isin(_PLACEHOLDERS)
     return bare.where(is_whole, "")

@@ -82,23 +82,19 @@ def _likelier_reading(column: pd.Series, month: pd.Series | None) -> pd.Series:
 def portal_days(table: pd.DataFrame) -> dict[str, pd.Series]:
     """ISO dates, or "" for none, from columns that a portal writes day first.
 
-    A few rows may not show their order. The portal's own spelling then does, and any other is refused.
+    Where no date shows the order, DD/MM/YYYY is taken as the portal's, and any other spelling is refused.
     """
-    columns = {str(name): pd.factorize(column) for name, column in table.items()}
-    texts = {text for _, distinct in columns.values() for text in distinct.tolist()}
+    texts = {text for _, column in table.items() for text in column.unique().tolist()}
     day_first = {text: day_of(text, day_first=True) for text in texts}
     month_first = {text: day_of(text, day_first=False) for text in texts}
     lead = sum(map(bool, day_first.values())) - sum(map(bool, month_first.values()))
     unsure = [] if lead else list(filter(is_ambiguous, texts))
+    for _, column in table.items():
+        check_has_no_error_cell(column)
+        if (is_unsure := column.isin(unsure)).any():
+            refuse(column, is_unsure, AMBIGUOUS)
     read = day_first if lead >= 0 else month_first
-    found = {}
-    for name, (places, distinct) in columns.items():
-        if any(text.startswith("#") for text in texts):
-            check_has_no_error_cell(table[name])
-        if unsure and (is_unsure := table[name].isin(unsure)).any():
-            refuse(table[name], is_unsure, AMBIGUOUS)
-        found[name] = pd.Series([read[text] for text in distinct.tolist()]).take(places).set_axis(table.index)
-    return found
+    return {str(name): per_value(column, read.get) for name, column in table.items()}
 
 
 def is_ambiguous(text: str) -> bool:

@@ -4,7 +4,6 @@ import gzip
 import hashlib
 import io
 import lzma
-import math
 import mmap
 import re
 import shutil
@@ -38,9 +37,9 @@ _ZIP = b"PK"
 _GZIP = b"\x1f\x8b"
 _XZ = b"\xfd7zXZ"
 _HTML = re.compile(rb"\s*<(?:!doctype html|html|head|body)", re.IGNORECASE)
-_PASTED = re.compile(rb"\s*(?:(?P<fence>```)|//[^\n]*\n\s*[\[{])")
-# The first that can read a file is its own: text in one of them is hardly ever valid in an earlier one.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CODE_FENCE = re.compile(rb"\s*```")
+_COMMENT_ABOVE_JSON = re.compile(rb"\s*//[^\n]*\n\s*[\[{]")
+_ENCODINGS = ["utf_8", "cp1252", "utf_16"]
 _ARCHIVE_ERRORS = (
     zipfile.BadZipFile,
     gzip.BadGzipFile,
@@ -176,17 +175,18 @@ def check_is_data(content: Content) -> None:
         raise NoRows("the file is empty")
     if _HTML.match(content):
         raise BadFile("this is an HTML page, not a data file")
-    if pasted := _PASTED.match(content):
-        extra = "a Markdown code fence" if pasted["fence"] else "a comment"
-        raise BadFile(f"the file begins with {extra}; remove it")
+    if _CODE_FENCE.match(content):
+        raise BadFile("the file begins with a Markdown code fence; remove it")
+    if _COMMENT_ABOVE_JSON.match(content):
+        raise BadFile("the file begins with a comment; remove it")
 
 
 def to_utf8(content: Content) -> Content:
     """The opening lines tell the encoding: decoding a whole year to find out takes four times its size."""
     line_end = content.find(b"\n", MEGABYTE)
     opening = content[: line_end + line_end % 2] if line_end > 0 else content[:]  # Even, for UTF-16.
-    matches = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    # An XML declaration is not trusted: editors leave it as it was when they change the encoding.
+    match = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if match is None:
         raise BadFile("the file is not text in UTF-8, UTF-16 or Windows-1252")
     if match.encoding == "utf_8":

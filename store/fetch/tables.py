@@ -27,14 +27,10 @@ _RECORDS_PER_BATCH = 20_000
 _BLOCK_BYTES = 4 * MEGABYTE
 _REPEATING_TEXT = pa.dictionary(pa.int32(), pa.large_string())
 _NOT_BLANK = re.compile(rb"\S")
+# Printable ASCII and Western accented letters, in UTF-8. Text of these bytes alone needs no cleaning.
 _PLAIN_BYTES = "".join(map(chr, [*range(ord(" "), ord("~") + 1), *range(ord("À"), ord("ÿ") + 1)])).encode()
 _CLOSING_BYTES = 10_000
-# A last line of a label and figures alone. A payment to a firm called Total has other words in its row.
-_FIGURES = r"(?:R\$|[-\d\s.,;|()]|\xc2\xa0)*+"
-_TOTALS_LABEL = r"(?:total(?: geral)?|totais|soma|grand total):?"
-_TOTALS_ROW = re.compile(
-    rf'[\r\n][ \t;,|"]*?(?<!")("?){_TOTALS_LABEL}\1(?:{_FIGURES}"{_FIGURES}")*+{_FIGURES}\Z'.encode(), re.I
-)
+_TOTALS_LABELS = ("total", "total geral", "totais", "soma", "grand total")
 _LINE = re.compile(rb"([^\r\n]*)(?:\r\n?|\n|$)")
 
 
@@ -95,7 +91,7 @@ def _trimmed(column: pa.ChunkedArray) -> pa.Array:
 
 
 def _plain(texts: pa.Array) -> pa.Array:
-    """Before anything is keyed or matched, so that what cannot be seen makes no second person of one."""
+    """Trimmed and `printable`, so that an invisible character in a name does not make a second person."""
     trimmed = pc.utf8_trim_whitespace(texts)
     *_, letters = trimmed.buffers()
     if not letters.to_pybytes().translate(None, _PLAIN_BYTES):  # Far quicker than a pattern on each field.
@@ -171,6 +167,22 @@ def find_header(text: Content, columns: Columns) -> Header:
     return best
 
 
+def _end_of_rows(text: Content, header: Header) -> int:
+    """Where a last row of totals begins, or else the end of the file."""
+    closing = _LINE.finditer(text, max(header.end, len(text) - _CLOSING_BYTES))
+    for start, line in reversed([(found.start(), found[1].decode(errors="replace")) for found in closing]):
+        if not header.is_blank_row(line):
+            return start if _is_totals_row(line) else len(text)
+    return len(text)
+
+
+def _is_totals_row(line: str) -> bool:
+    """It has a label and figures alone. A payment to a firm called Total has other words in its row."""
+    words = re.findall("[a-z]+", fold(line.replace("R$", "")))
+    is_end_of_a_quoted_field = line.count('"') % 2 == 1
+    return " ".join(words) in _TOTALS_LABELS and not is_end_of_a_quoted_field
+
+
 def _csv_parts(text: Content, header: Header, repeating: Collection[str]) -> Iterator[pa.Table]:
     misfits = []
 
@@ -180,8 +192,7 @@ def _csv_parts(text: Content, header: Header, repeating: Collection[str]) -> Ite
         misfits.append(row.actual_columns)
         return "error"
 
-    totals = _TOTALS_ROW.search(text, max(header.end, len(text) - _CLOSING_BYTES))
-    end = totals.start() if totals else len(text)
+    end = _end_of_rows(text, header)
     if not _NOT_BLANK.search(text, header.end, end):
         return
     types = {

@@ -9,13 +9,15 @@ import pandas as pd
 from store.errors import BadFile
 from store.grouping import first_places
 from store.labels import as_text
-from store.text import INVISIBLE, acronym, composed
+from store.text import INVISIBLE, acronym
 
 _SCIENTIFIC = r"-?\d(?:[.,]\d+)?[Ee]\+\d+"
 # What a spreadsheet saves for a cell that it cannot show or compute, in English and in Portuguese.
 _ERROR_CELL = r"#{5,}|#(?:N/[AD]|DIV/0!|REF!|VALUE!|VALOR!|NAME\?|NOME\?|N[UÚ]M!)"
-_UNCOMPOSED = "[\u0300-\u036f\uff01-\uff5e]"
+_LOOSE_ACCENT = "[\u0300-\u036f]"
 _UNPRINTABLE = "[\\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2066-\u2069\u3000\ufeff]"
+_CPF = r"\d{3}\.?\d{3}\.?\d{3}[-/]?\d\d(?![\d.,])"
+_CPF_WITH_EXPONENT = r"\d[.,]\d{6,}(?=[Ee]\+(?:0?9|10))"
 _SHOWN_CHARACTERS = 40
 _Converted = TypeVar("_Converted", pd.Series, pd.DataFrame)
 
@@ -47,17 +49,18 @@ def refuse(column: pd.Series, bad: pd.Series, problem: str) -> NoReturn:
 
 def _shown(value: str) -> str:
     """A shifted row can put a CPF in any column."""
-    return re.sub(r"\d{3}\.?\d{3}\.?\d{3}[-/]?\d\d(?![\d.,])", "***", value)[:_SHOWN_CHARACTERS]
+    return re.sub(f"{_CPF}|{_CPF_WITH_EXPONENT}", "***", value)[:_SHOWN_CHARACTERS]
 
 
 def printable(column: pd.Series) -> pd.Series:
-    """The text `composed`, without colour codes and control characters, and with only plain spaces."""
-    is_odd = column.str.contains(f"{_UNPRINTABLE}|{_UNCOMPOSED}")
+    """Without colour codes or control characters, with only plain spaces, and each accent on its letter."""
+    if column.str.contains(_LOOSE_ACCENT).any():
+        column = column.str.normalize("NFC")
+    is_odd = column.str.contains(_UNPRINTABLE)
     if not is_odd.any():
         return column
-    odd = per_value(column[is_odd], composed)
-    spaced = odd.str.replace(INVISIBLE, "", regex=True).str.replace(f"(?: |{_UNPRINTABLE})+", " ", regex=True)
-    return column.mask(is_odd, spaced.str.strip().where(odd.str.contains(_UNPRINTABLE), odd))
+    visible = column[is_odd].str.replace(INVISIBLE, "", regex=True)
+    return column.mask(is_odd, visible.str.replace(f"(?: |{_UNPRINTABLE})+", " ", regex=True).str.strip())
 
 
 def acronyms(column: pd.Series) -> pd.Series:

@@ -81,7 +81,7 @@ class Node:
     def day(self) -> date:
         iso = day_of(self.text, day_first=True)
         if not iso:
-            raise BadFile(f"{self.text[:40]!r} is not a date")
+            raise BadFile(f"{self.text[:40]!r} is not a date written as YYYY-MM-DD or DD/MM/YYYY")
         if is_ambiguous(self.text):
             raise BadFile(f"{self.text[:40]!r} {AMBIGUOUS}")
         return date.fromisoformat(iso)

@@ -34,21 +34,15 @@ INDEX = Part(
     ],
 )
 COLUMNS = Columns(
-    {"value": "V|valor", "variable": "D2C", "period": "D3C", "date": "data"},
+    {"value": "valor|V", "variable": "D2C", "period": "D3C", "date": "data"},
     optional=("variable", "period", "date"),
 )
 INDEX_NUMBER = "2266"  # Table 1737's other variables are percentages.
 # Since the real, prices have never moved by nearly this much in a month.
 STABLE_SINCE = month_of(1995, 1)
 LARGEST_CHANGE = 0.25
-_NO_VALUE = [
-    "Valor",
-    "",
-    "-",
-    "..",
-    "...",
-    "X",
-]  # SIDRA's first row, which is a header, and its blanks.
+# SIDRA's first row, which is a header, and its marks for a missing value.
+_NO_VALUE = ["Valor", "", "-", "..", "...", "X"]
 
 
 def read(text: Content) -> dict[int, float]:

@@ -43,7 +43,7 @@ def entries_of(members: Iterable[Node]) -> list[Entry] | None:
     records = list(members)
     if not all("nome" in one for one in records):
         return None
-    return [Entry(one["id"].identifier, one["nome"].text, one["partido"].text) for one in records]
+    return [Entry(one["id"].identifier, one["nome"].text, one["partido"].acronym) for one in records]
 
 
 def save(db: Db, house: str, entries: Sequence[Entry]) -> bool:

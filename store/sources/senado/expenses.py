@@ -57,6 +57,8 @@ def read(text: Content) -> Sheet:
     table = read_table(b"".join(map(_escape_quotes, records)), COLUMNS)
     month = dates.months(table["year"], table["month"])
     day = dates.days(table["date"], month)
+    for key in ("name", "category"):
+        values.check_has_no_error_cell(table[key])
     amounts.check_ids_are_no_amounts(table["value"], table["document_id"])
     code = values.per_value(table["category"], lambda label: fold(label).partition(" ")[0])
     return sheet(

@@ -110,6 +110,7 @@ def candidates_of(batch: pd.DataFrame) -> pd.DataFrame:
     office = values.per_value(batch["office"], _office)
     if (is_unknown := office == 0).any():
         values.check_has_no_error_cell(batch["office"][is_unknown])
+    values.check_intact(batch["cpf"])
     days = dates.portal_days(batch[[name for name in ("made_on", "day") if name in batch]])
     rows = batch.assign(election=election, office=office, state=values.acronyms(batch["state"]), **days)
     return rows[(election > 0) & office.between(1, _LAST_GENERAL_OFFICE)]
