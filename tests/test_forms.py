@@ -200,9 +200,11 @@ def test_an_elections_year_may_have_a_thousands_separator(world, year):
     assert gifts(world) == [("2018-09-05", "2018-09-05", 2018)]
 
 
-@pytest.mark.parametrize("cpf", ["11,144,477,735", "11\xa0144\xa0477\xa0735", "11144477735,0"])
+@pytest.mark.parametrize(
+    "cpf", ["11,144,477,735", "11\xa0144\xa0477\xa0735", "11144477735,0", "１１１４４４７７７３５"]
+)
 def test_a_candidates_cpf_shown_as_a_number_makes_no_second_candidate(world, cpf):
-    world.load("campaigns", table(RECEIPT_ROW, {}, {"NR_CPF_CANDIDATO": cpf}))
+    world.load("campaigns", utf8(RECEIPT_ROW, {}, {"NR_CPF_CANDIDATO": cpf}))
     sql = "SELECT content ->> '$.cents' FROM entries WHERE content ->> '$.cents'"
     assert world.db.column(sql) == [300_000]
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from store.fetch.tax_ids import CPF_LENGTH, are_valid
-from store.fetch.values import on_distinct
+from store.fetch.values import ascii_digits, on_distinct
 
 _IN_NAME = r"(?:^|\D)(\d{3}\.?\d{3}\.?\d{3}-?\d\d)(?:\D|$)"
 # A spreadsheet may have dropped its leading zeros, or parted its thousands.
@@ -16,7 +16,7 @@ def whole_cpfs(column: pd.Series) -> pd.Series:
 
 
 def _whole_cpfs(column: pd.Series) -> pd.Series:
-    spelt = column.astype(str).str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
+    spelt = ascii_digits(column.astype(str)).str.replace(r"^(\d+)[.,]0$", r"\1", regex=True)
     bare = spelt.str.replace(r"[^0-9]", "", regex=True).str.zfill(CPF_LENGTH)
     is_whole = spelt.str.fullmatch(_SPELLING) & are_valid(bare, CPF_LENGTH) & ~bare.isin(_PLACEHOLDERS)
     return bare.where(is_whole, "")
