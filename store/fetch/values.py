@@ -9,10 +9,15 @@ import pandas as pd
 from store.errors import BadFile
 from store.grouping import first_places
 from store.labels import as_text
+from store.text import INVISIBLE, acronym
 
 _SCIENTIFIC = r"-?\d(?:[.,]\d+)?[Ee]\+\d+"
-_INVISIBLE = "\x1b\\[[0-9;]*[A-Za-z]|[\\x00\xad\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
+# What a spreadsheet saves for a cell that it cannot show or compute, in English and in Portuguese.
+_ERROR_CELL = r"#{5,}|#(?:N/[AD]|DIV/0!|REF!|VALUE!|VALOR!|NAME\?|NOME\?|N[UÚ]M!)"
+_LOOSE_ACCENT = "[\u0300-\u036f]"
 _UNPRINTABLE = "[\\x00-\x1f\x7f-\xa0\xad\u2000-\u200f\u2028-\u202f\u2066-\u2069\u3000\ufeff]"
+_CPF = r"\d{3}\.?\d{3}\.?\d{3}[-/]?\d\d(?![\d.,])"
+_CPF_WITH_EXPONENT = r"\d[.,]\d{6,}(?=[Ee]\+(?:0?9|10))"
 _SHOWN_CHARACTERS = 40
 _Converted = TypeVar("_Converted", pd.Series, pd.DataFrame)
 
@@ -44,16 +49,22 @@ def refuse(column: pd.Series, bad: pd.Series, problem: str) -> NoReturn:
 
 def _shown(value: str) -> str:
     """A shifted row can put a CPF in any column."""
-    return re.sub(r"\d{3}\.?\d{3}\.?\d{3}[-/]?\d\d(?![\d.,])", "***", value)[:_SHOWN_CHARACTERS]
+    return re.sub(f"{_CPF}|{_CPF_WITH_EXPONENT}", "***", value)[:_SHOWN_CHARACTERS]
 
 
 def printable(column: pd.Series) -> pd.Series:
-    """The text without colour codes and control characters, and with plain spaces for every other kind."""
+    """Without colour codes or control characters, with only plain spaces, and each accent on its letter."""
+    if column.str.contains(_LOOSE_ACCENT).any():
+        column = column.str.normalize("NFC")
     is_odd = column.str.contains(_UNPRINTABLE)
     if not is_odd.any():
         return column
-    visible = column[is_odd].str.replace(_INVISIBLE, "", regex=True)
+    visible = column[is_odd].str.replace(INVISIBLE, "", regex=True)
     return column.mask(is_odd, visible.str.replace(f"(?: |{_UNPRINTABLE})+", " ", regex=True).str.strip())
+
+
+def acronyms(column: pd.Series) -> pd.Series:
+    return per_value(column, acronym)
 
 
 def ascii_digits(column: pd.Series) -> pd.Series:
@@ -67,9 +78,15 @@ def lost_digits(column: pd.Series) -> pd.Series:
     return is_lost & column.str.fullmatch(_SCIENTIFIC) if is_lost.any() else is_lost
 
 
+def check_has_no_error_cell(column: pd.Series) -> None:
+    if column.str.startswith("#").any() and (is_error := column.str.fullmatch(_ERROR_CELL)).any():
+        refuse(column, is_error, "is a spreadsheet's error; put back the value from the original")
+
+
 def check_intact(column: pd.Series) -> None:
+    check_has_no_error_cell(column)
     if (lost := lost_digits(column)).any():
-        refuse(column, lost, "lost its digits in a spreadsheet; format the column as text, from the original")
+        refuse(column, lost, "may have lost its digits in a spreadsheet; save the original's column as text")
 
 
 def identifiers(column: pd.Series) -> pd.Series:
@@ -83,12 +100,12 @@ def identifiers(column: pd.Series) -> pd.Series:
     return column.str.lstrip("0")
 
 
-def person_ids(column: pd.Series) -> pd.Series:
-    """Anything but digits would make a second person of one."""
-    return on_distinct(column, _person_ids)
+def numeric_ids(column: pd.Series) -> pd.Series:
+    """Anything but digits would make a second person or bill of one."""
+    return on_distinct(column, _numeric_ids)
 
 
-def _person_ids(column: pd.Series) -> pd.Series:
+def _numeric_ids(column: pd.Series) -> pd.Series:
     ids = identifiers(column)
     if (bad := ~ids.str.fullmatch("[0-9]*")).any():
         refuse(column, bad, "is not an id")
