@@ -68,9 +68,9 @@ class Assembly:
     def __str__(self):
         return f"{self.house} {self.year}"
 
-    def rows(self, _):
-        source, rows = SOURCES[self.house], [row for row in real_rows(self.house) if row.year == self.year]
-        return source.rows_of([vars(_note(row)) for row in rows])
+    def rows(self, data):
+        rows = [row for row in real_rows(self.house, data) if row.year == self.year]
+        return SOURCES[self.house].rows_of([vars(_note(row)) for row in rows])
 
 
 def _note(row):

@@ -84,12 +84,12 @@ def made_up_rows(house, members=3, months=range(1, 7), year=2026, seed=0):
     ]
 
 
-def real_rows(house):
+def real_rows(house, data=DATA):
     """The archives have no invoice numbers. Where they lack the portal's ids, members are numbered here."""
     if house == "cmsp":
-        with (DATA / "houses/cmsp/debitos-2023.csv").open(encoding="utf-8") as table:
+        with (data / "houses/cmsp/debitos-2023.csv").open(encoding="utf-8") as table:
             return [_council_row(row) for row in csv.DictReader(table)]
-    with tarfile.open(DATA / f"houses/{house}/rows.tar.xz") as archive:
+    with tarfile.open(data / f"houses/{house}/rows.tar.xz") as archive:
         files = {
             one.name.split("/")[-1]: json.load(archive.extractfile(one)) for one in archive if one.isfile()
         }
