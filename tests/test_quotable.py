@@ -164,3 +164,21 @@ def test_one_who_spends_where_most_do_not_is_still_compared_with_them(world):
     fuel = [bill(2022, month, 50) | {"numSubCota": FUEL} for month in range(1, 8)]
     world.load("camara", camara(*rows, *fuel))
     assert "a maioria não tem gasto nisso" in world.says("/gastos colegas Membro Número1 combustível")
+
+
+def test_a_total_of_two_houses_says_how_many_months_each_has(world):
+    world.now = noon(TODAY)
+    world.load("camara", camara(*(bill(2022, month, 100) for month in (1, 2))))
+    world.load("senado", senado(*(claim for month in (1, 2, 3, 4) for claim in claims("ZÉ", 2022, month))))
+    assert "só de parte de jan/2022–abr/2022 (meses com dados: Câmara 2, Senado 4)" in world.says(
+        "/gastos 2022"
+    )
+
+
+def test_a_verdict_on_totals_says_when_the_complete_months_point_the_other_way(world):
+    world.now = noon(TODAY)
+    rows = [bill(2022, month, 100 * office, office=office) for office in (1, 2) for month in range(1, 8)]
+    world.load("camara", camara(*rows, bill(2022, 7, 5000, office=1)))
+    total, monthly = world.says("/comparar Membro Número1 x Membro Número2 2022").splitlines()[:2]
+    assert total.startswith("➡️ O total de Membro Número1")
+    assert monthly.startswith("➡️ Por mês, a média maior é a de Membro Número2")

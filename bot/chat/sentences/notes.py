@@ -2,7 +2,7 @@
 
 from bot.chat.sentences.answered import OF_RECORDS, question_of
 from bot.chat.sentences.context import Context
-from bot.chat.sentences.lexicon import Kind, replacements
+from bot.chat.sentences.lexicon import Kind, listed, replacements
 from bot.chat.sentences.reading import Reading
 from store.facts import HOUSES
 
@@ -22,6 +22,10 @@ def notes_on(context: Context, reading: Reading) -> list[str]:
         notes.append(say("heard.printing"))
     elif part := _part_named(context, reading):
         notes.append(say("heard.whole_category", text=part, category=reading.filters.category))
+    if reading.filters.category == "flights" and _names_any_plane(context):
+        notes.append(say("heard.no_charters"))
+    if reading.command != "about" and not listed("foreign_money").isdisjoint(sentence.texts):
+        notes.append(say("heard.only_reais"))
     if reading.command == "spending" and _asks_for_a_years_mean(context):
         notes.append(say("heard.by_month"))
     if reading.filters.category == "housing":
@@ -45,3 +49,10 @@ def _part_named(context: Context, reading: Reading) -> str:
 
 def _asks_for_a_years_mean(context: Context) -> bool:
     return "years" in context.sentence.values(Kind.GROUPING) and "years" not in context.groupings
+
+
+def _names_any_plane(context: Context) -> bool:
+    """As "avião" does, and "passagem de avião" does not."""
+    sentence = context.sentence
+    marks = sentence.marked(Kind.CATEGORY)
+    return any(" ".join(sentence.phrase(mark.span)) in listed("any_plane") for mark in marks)

@@ -78,7 +78,9 @@ def _governs_a_filter(context: Context, run: range) -> bool:
 def _describes_a_name(context: Context, run: range) -> bool:
     """Between a whole name and the question about them: "o Fulano de Tal, o da novela, quanto gastou?"."""
     sentence = context.sentence
-    is_named = any(name.is_whole and name.span.stop <= run.start for name in sentence.names)
+    is_named = any(
+        (name.is_whole or len(name.people) == 1) and name.span.stop <= run.start for name in sentence.names
+    )
     return is_named and any(cue.span.start >= run.stop for cue in sentence.cues("how_much"))
 
 

@@ -45,6 +45,10 @@ def _mark_titles(sentence: Sentence) -> None:
     for mark in sentence.marked(Kind.UNUSABLE):
         if mark.tag.value == "groups" and sentence.marked_at(mark.span.stop, Kind.NAME):
             sentence.mark_instead(mark.span, Tag(Kind.FILLER))
+    for mark in sentence.cues("who"):  # "What Senator Fulano claimed" asks for nobody else.
+        is_a_title = sentence.at(mark.span[-1]) in listed("title")
+        if is_a_title and sentence.marked_at(mark.span.stop, Kind.NAME):
+            sentence.unmark(mark)
     if sentence.names or sentence.marked(Kind.UNUSABLE) or not sentence.has("most", "least"):
         return
     for place, word in enumerate(sentence.texts):
@@ -75,7 +79,25 @@ def _mark_thresholds_of_bills(sentence: Sentence) -> None:
             sentence.mark_instead(bound.span, Tag(Kind.FILLER))
 
 
+def _mark_ends_of_a_following(sentence: Sentence) -> None:
+    """A following lasts until it is stopped, so "até a eleição" asks for nothing about elections."""
+    for mark in sentence.marked(Kind.TOPIC) if sentence.has("follow") else []:
+        before = sentence.texts[max(0, mark.span.start - 2) : mark.span.start]
+        if mark.tag.value == "elections" and not listed("until").isdisjoint(before):
+            stop = mark.span.stop + 1 if sentence.at(mark.span.stop) == "day" else mark.span.stop
+            sentence.mark_instead(range(mark.span.start, stop), Tag(Kind.FILLER))
+
+
+def _mark_which_vendors(sentence: Sentence) -> None:
+    """ "Em quais?" asks for roll calls, and "em quais postos?" does not."""
+    for mark in sentence.cues("which_votes"):
+        if sentence.marked_at(mark.span.stop, Kind.GROUPING) and not sentence.has("voting", "absence"):
+            sentence.mark_instead(mark.span, Tag(Kind.CUE, "asks"))
+
+
 def mark_senses(sentence: Sentence) -> None:
+    _mark_ends_of_a_following(sentence)
+    _mark_which_vendors(sentence)
     _mark_thresholds_of_bills(sentence)
     _mark_councils(sentence)
     _mark_aims(sentence)
@@ -111,6 +133,8 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
         case "falou" | "fui" if sentence.unknown():
             return Tag(Kind.FILLER)  # They take leave only by themselves.
         case "detalhar" | "detalha" | "detalhe" if sentence.marked(Kind.GROUPING) and sentence.has("asks"):
+            return Tag(Kind.FILLER)
+        case "aparece" if sentence.has_at(sentence.after_small_words(place + 1), "cases"):
             return Tag(Kind.FILLER)
         case "quanto" if sentence.has_at(place + 1, "members") and sentence.at(place + 1) in listed("many"):
             return Tag(Kind.CUE, "how_many")  # "Qts deputados".

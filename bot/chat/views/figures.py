@@ -115,10 +115,19 @@ def months_covered(composer: Composer, limits: Limits) -> Markup | None:
     covered, counts = limits.covered, {limits.months_with_data[house] for house in limits.houses_counted}
     if not (covered and counts):
         return None
-    has_holes = len(counts) == 1 and max(counts) <= covered.last - covered.first
+    if len(counts) > 1:
+        return composer.say(
+            "limits.only_unlike_months", covered=covered, houses=_month_counts(composer, limits)
+        )
+    has_holes = max(counts) <= covered.last - covered.first
     if has_holes:
         return composer.say("limits.only_some_months", count=max(counts), asked=limits.months_asked)
     return composer.say("limits.only_months", covered=covered) if covered != limits.period else None
+
+
+def _month_counts(composer: Composer, limits: Limits) -> str:
+    counts = limits.months_with_data
+    return ", ".join(f"{composer.say.house(house)} {counts[house]}" for house in limits.houses_counted)
 
 
 def _may_hide_all(gap: Gap, filters: Filters) -> bool:
@@ -241,9 +250,8 @@ def _coverage_lines(composer: Composer, limits: Limits, *, is_told: bool) -> Lin
     if not counts:
         return []
     lines: Lines = []
-    if len(set(counts.values())) > 1:
-        houses = ", ".join(f"{say.house(house)} {count}" for house, count in counts.items())
-        lines.append(say("limits.coverage_by_house", houses=houses, asked=asked))
+    if len(set(counts.values())) > 1 and not is_told:
+        lines.append(say("limits.coverage_by_house", houses=_month_counts(composer, limits), asked=asked))
     elif (covered := max(counts.values())) < asked and not is_told:
         lines.append(say("limits.coverage", covered=covered, asked=asked))
     if absent := [say.house(house) for house in limits.months_with_data if house not in counts]:

@@ -117,7 +117,7 @@ def of_the_same_pair(context: Context) -> Reading | None:
 def follow_up(context: Context) -> Reading | None:
     """The last question again, with what this message changes."""
     has, sentence, last = context.has, context.sentence, context.last
-    if not last or sentence.question_cues - _OF_A_CHANGE:
+    if not last or _new_questions(context, last):
         return None
     if has("why") and context.is_a_fragment and context.is_bare and not context.unknown:
         raise context.stop("heard.no_reason")
@@ -185,6 +185,14 @@ def follow_up(context: Context) -> Reading | None:
         return _with_unknown_words(context, last)
     changed = with_flags(context, with_filters(context, last))
     return changed if changed != context.last or context.people or is_narrowing or names_someone else None
+
+
+def _new_questions(context: Context, last: Reading) -> set[str]:
+    """The cues that ask something else than the last question did."""
+    cues = context.sentence.question_cues - _OF_A_CHANGE
+    if context.has("own_place") and context.states:  # "E no meu estado, Piauí?"
+        cues -= {"mine"}
+    return cues - {"trend"} if last.is_of_conduct and context.sentence.periods else cues
 
 
 def _is_shown(context: Context, last: Reading) -> bool:

@@ -225,6 +225,15 @@ def _may_be_an_everyday_word(context: Context) -> bool:
     return is_a_native and sentence.at(span.start - 1) != "sou"
 
 
+def _stands_as_a_town(context: Context, run: range) -> bool:
+    """As it does in "moro em Xyz" and "Xyz é minha cidade", and not in "long live the king"."""
+    sentence = context.sentence
+    is_placed = sentence.at(run.start - 1) in listed("place_preposition") or sentence.has_at(
+        run.start - 1, "lives"
+    )
+    return is_placed or sentence.words[run.start].typed[:1].isupper() or context.has("mine", "members")
+
+
 def place(context: Context) -> Reading | None:
     has, sentence = context.has, context.sentence
     is_asked = has("members", "lives")
@@ -259,6 +268,8 @@ def place(context: Context) -> Reading | None:
             raise context.stop("heard.perhaps", button, context.composer.button("help"))
         return reading
     if has("lives") and context.unknown:
+        if not _stands_as_a_town(context, context.unknown[0]):
+            return None
         text = sentence.typed(context.unknown[0])
         raise context.stop("heard.unknown_town", context.composer.browse_button(), text=text)
     if has("mine") and has("members"):

@@ -43,6 +43,7 @@ def cases(context: Context) -> Reading | None:
         or (bool(kind) and has("quota", "who"))
     )
     is_of_findings = has("something") and has("you") and context.has_subject  # "O bot achou algo no PT?"
+    is_of_findings &= not (has("negation") and has("spending"))  # "Você confirma que ela não gasta nada?"
     if not (has("cases") or is_of_findings or ((kind or has("odd", "doubt")) and is_of_records)):
         return None
     for mark in sentence.cues("accusation"):  # Cases give no verdict, and the answer says so first.

@@ -123,7 +123,8 @@ def _passed_over(context: Context) -> set[str]:
     if asks_for_ties(context):
         topics |= {"staff", "elections"}
     is_of_records = has("spending", "voting", "cases", *CONDUCT) and (context.has_subject or has("most"))
-    is_of_records |= bool(context.sentence.marked(Kind.BILL) or (context.people and context.categories))
+    is_of_records |= bool(context.sentence.marked(Kind.BILL))
+    is_of_records |= bool(context.people and (context.categories or has("quota")))
     if is_of_records and not has("what_is"):
         topics |= _ASIDES
     if context.cnpj or any(context.sentence.words[run.start].is_capitalised for run in context.unknown):
@@ -159,6 +160,17 @@ def _is_of_the_bot_itself(context: Context) -> bool:
     return context.has("you", "that") and is_a_description and not is_of_more
 
 
+def _opens_by_asking_for_sources(context: Context) -> bool:
+    """In a clause of its own, so that a later topic is only the reason for asking."""
+    sentence = context.sentence
+    if sentence.first(Kind.TOPIC) != "sources" or context.people:
+        return False
+    first, *others = (mark.span.start for mark in sentence.marked(Kind.TOPIC))
+    return "?" in sentence.text.rstrip("?! ") and not any(
+        sentence.are_in_one_clause(first, other) for other in others
+    )
+
+
 def written_answer(context: Context) -> Reading | None:
     passed_over = _passed_over(context)
     topics = [topic for topic in context.sentence.values(Kind.TOPIC) if topic not in passed_over]
@@ -181,7 +193,8 @@ def written_answer(context: Context) -> Reading | None:
             Reading("spending", Filters(when=context.own_filters.when, category=context.own_filters.category))
         )
     # What is asked about someone comes before who they are.
-    topics.sort(key=lambda topic: topic in _POSTS | {"sources"})
+    last = _POSTS if _opens_by_asking_for_sources(context) else _POSTS | {"sources"}
+    topics.sort(key=lambda topic: topic in last)
     return context.about("work" if topics[0] == "chair" else topics[0]) if topics else None
 
 
