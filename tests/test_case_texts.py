@@ -112,7 +112,7 @@ def test_a_year_of_invoices_issued_on_one_day_are_all_late():
     day = bill(1, 12, 100)["day"]
     [late] = found("late_invoice", [bill(27_500, month, **SERVICE) | {"day": day} for month in YEAR])
     assert (late.evidence.count, late.evidence.days) == (12, 403)
-    assert "leaves out shorter delays" in told(late)
+    assert "takes only delays of over 90 days" in told(late)
 
 
 def test_a_price_says_when_another_office_paid_more_than_the_usual_too():
@@ -121,7 +121,7 @@ def test_a_price_says_when_another_office_paid_more_than_the_usual_too():
         for each in found("vendor_price", [*crowd(55), bill(5000), bill(4000), bill(900, legislator=2)])
         if each.legislator == 1
     ]
-    assert "have paid it up to R$ 900.00" in told(high)
+    assert "In Jan/2022–Dec/2022, other offices paid it up to R$ 900.00" in told(high)
     assert "the largest of 2 such records" in told(high)
 
 

@@ -14,7 +14,7 @@ from bot.cli.demo.files import expense_csv
 from bot.cli.demo.parliament import with_bill
 from bot.pipeline.ledger import read_ledger
 from tests.files import senado
-from tests.ledgers import JANUARY, bill, crowd, found, ledger_of
+from tests.ledgers import JANUARY, YEAR, bill, crowd, found, ledger_of
 from tests.world import LODGING, PUBLICITY
 
 
@@ -159,6 +159,14 @@ def test_a_december_surge_is_judged_against_the_house():
 
     assert [each.legislator for each in found("year_end", year([22_000, 21_000, 90_000]))] == [3]
     assert not found("year_end", year([80_000, 85_000, 90_000]))
+
+
+def test_a_december_of_several_categories_is_put_to_none_of_them():
+    rows = [bill(20_000, month, legislator=office) for office in (1, 2, 3) for month in YEAR]
+    printing = bill(80_000, 12, vendor=2, category="publicity")
+    [mixed] = found("year_end", [*rows, printing, bill(30_000, 12, vendor=3, category="consultancy")])
+    assert (mixed.vendor, mixed.category) == (2, "")
+    assert found("year_end", [*rows, printing | {"cents": 90_000_000}])[0].category == "publicity"
 
 
 def test_an_invoice_dated_months_later_is_flagged_but_a_mistyped_year_is_not():

@@ -165,4 +165,6 @@ def year_end(ledger: Ledger) -> Iterator[Finding]:
         excess = evidence.total - evidence.usual * houses_rise
         cited = _cited(month, excess)
         surge = finding("year_end", cited, evidence, excess=excess, at_least=Weight.DECISIVE)
-        yield surge if surge.vendor else replace(surge, category="")
+        # Its money in doubt is the whole month's, and must not be put to one of several categories.
+        is_of_one_category = len(set(cited["category"])) == 1
+        yield surge if surge.vendor and is_of_one_category else replace(surge, category="")
