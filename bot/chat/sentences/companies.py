@@ -24,7 +24,11 @@ def mark_companies(sentence: Sentence, index: NameIndex) -> None:
         for trade in (place for place in run if sentence.at(place) in listed("trade")):
             has_particle = sentence.at(trade + 1) in ("da", "do", "de")
             start = trade + 2 if has_particle else trade + 1
-            name = list(takewhile(partial(_may_be_of_a_company, sentence), range(start, run.stop)))
+            clause = [place for place in range(start, run.stop) if sentence.are_in_one_clause(trade, place)]
+            name = list(takewhile(partial(_may_be_of_a_company, sentence), clause))
+            if _is_the_writers_own(sentence, trade):
+                sentence.mark(range(trade, max([trade, *name]) + 1), Tag(Kind.FILLER))
+                continue
             # "A gráfica do Fulano" is the one that he pays, and "o posto da Torre" is a name.
             is_an_owner = has_particle and any(
                 sentence.at(place) in index.having or index.speller.near(sentence.at(place))
@@ -34,6 +38,12 @@ def mark_companies(sentence: Sentence, index: NameIndex) -> None:
             is_an_owner |= bool(name) and _is_a_group(sentence, name, has_particle=has_particle)
             if name and not is_an_owner and name[0] not in sentence.taken:
                 sentence.mark(range(_start_of_name(sentence, trade), name[-1] + 1), Tag(Kind.COMPANY))
+
+
+def _is_the_writers_own(sentence: Sentence, trade: int) -> bool:
+    """As in "aqui é da Rádio Aurora"."""
+    openings = (" ".join(sentence.texts[max(0, trade - size) : trade]) for size in (2, 3))
+    return not listed("before_ones_employer").isdisjoint(openings)
 
 
 def _start_of_name(sentence: Sentence, trade: int) -> int:

@@ -112,8 +112,9 @@ def pass_over_the_story(sentence: Sentence) -> None:
         is_a_cue = mark.tag.kind is Kind.CUE and mark.tag.value in _OF_A_STORY
         if mark.tag.kind in kinds or (is_a_cue and _has(sentence, question, *_OF_RECORDS, "members")):
             sentence.mark_instead(mark.span, Tag(Kind.FILLER))
-    # An unknown word may be the name that "ele" stands for.
-    if _names(sentence, range(len(sentence.words)), Kind.NAME) or not _has(sentence, question, "he", "she"):
+    # An unknown word may be the name that "ele" or "eles" stands for.
+    points_back = _has(sentence, question, "he", "she", "they")
+    if sentence.names or not points_back:
         for place in set(story) - sentence.taken:
             sentence.mark(range(place, place + 1), Tag(Kind.FILLER))
 

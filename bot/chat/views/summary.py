@@ -63,7 +63,8 @@ def out_of_office_line(composer: Composer, person: Legislator) -> str | None:
     """Someone who is known only by a name may be on the list under another."""
     if person.standing is not Standing.OUT:
         return None
-    return composer.say("spending.out_of_office" if person.portal_id else "spending.name_not_sitting")
+    key = "spending.out_of_office" if person.portal_id else "spending.name_not_sitting"
+    return composer.say(key, house=person.house)
 
 
 def _standing(composer: Composer, found: Summary) -> Lines:

@@ -7,6 +7,7 @@ from bot.chat.sentences.reading import Reading
 
 NOON = 12
 HOURS_IN_DAY = 24
+_OF_OTHER_THINGS = ("follow", "followed", "receipts", "spending", "pays", "cases", "negation", "they")
 _OF_MESSAGES = ("digest", "messages", "cases", "follow")
 
 
@@ -21,9 +22,7 @@ def erasing(context: Context) -> Reading | None:
     is_asked = has("erase") or (has("my_data") and has("stop") and not has("asks", "messages"))
     if not is_asked or is_denied or context.has_subject:
         return None
-    is_alone = not context.unknown and not has(
-        "follow", "followed", "receipts", "spending", "cases", "negation"
-    )
+    is_alone = not context.unknown and not has(*_OF_OTHER_THINGS)
     if not (has("my_data") or is_alone):
         return None
     context.unknown = []

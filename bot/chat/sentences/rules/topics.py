@@ -97,6 +97,22 @@ def definition(context: Context) -> Reading | None:
     return context.about(topic) if topic and not context.states else None
 
 
+def _only_doubts_a_claim(context: Context) -> bool:
+    """ "É verdade?" is about what was said, where "é confiável?" is about our data."""
+    sentence = context.sentence
+    marks = [mark for mark in sentence.marked(Kind.TOPIC) if mark.tag.value == "sources"]
+    is_of_a_claim = bool(context.has_subject or context.unknown or sentence.marked(Kind.NUMBER))
+    return is_of_a_claim and not any(
+        listed("doubts_a_claim").isdisjoint(sentence.phrase(mark.span)) for mark in marks
+    )
+
+
+def _is_in_the_last_clause(context: Context, topic: str) -> bool:
+    sentence = context.sentence
+    starts = [mark.span.start for mark in sentence.marked(Kind.TOPIC) if mark.tag.value == topic]
+    return any(sentence.are_in_one_clause(start, len(sentence.words) - 1) for start in starts)
+
+
 def _passed_over(context: Context) -> set[str]:
     """The topics whose words mean something else in this sentence."""
     has, topics = context.has, set()
@@ -120,6 +136,10 @@ def _passed_over(context: Context) -> set[str]:
         topics |= {"executive"}
     if has("receipts", "spending") or (context.people and "votou" in context.sentence.texts):
         topics |= {"work"}
+    if _only_doubts_a_claim(context):
+        topics |= {"sources"}
+    if has("what_is", "help") and not _is_in_the_last_clause(context, "sharing"):
+        topics |= {"sharing"}  # "Vi no grupo, como funciona?"
     if asks_for_ties(context):
         topics |= {"staff", "elections"}
     is_of_records = has("spending", "voting", "cases", *CONDUCT) and (context.has_subject or has("most"))
