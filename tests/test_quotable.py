@@ -133,6 +133,7 @@ def test_a_companys_card_names_another_cnpj_that_bills_under_its_name(world):
     world.load("camara", camara(*own, tickets(OTHER_CNPJ, "ASA GRUPO", 5000)))
     reply = world.ask(f"/fornecedor {CNPJ}")
     assert re.search(r"fica fora desta soma: ASA GRUPO \(.*\), com R\$ 5.000,00", reply.plain)
+    assert "juntos receberam R$ 6.000,00" in reply.plain
     assert "Recebeu R$ 5.000,00" in world.says(button(reply, "ASA GRUPO"))
     assert "fora desta soma" not in world.says(f"/fornecedor {OTHER_CNPJ}")  # One stray bill is no namesake.
 
@@ -182,3 +183,24 @@ def test_a_verdict_on_totals_says_when_the_complete_months_point_the_other_way(w
     total, monthly = world.says("/comparar Membro Número1 x Membro Número2 2022").splitlines()[:2]
     assert total.startswith("➡️ O total de Membro Número1")
     assert monthly.startswith("➡️ Por mês, a média maior é a de Membro Número2")
+
+
+def test_a_category_that_no_office_has_is_not_told_as_unspent(house):
+    assert "Isso não quer dizer que não existiram" in house.says("/gastos camara alimentação 2022")
+
+
+def test_spending_in_open_months_alone_is_not_told_as_none(world):
+    world.now = noon(TODAY)
+    rows = [bill(2022, month, 100, office=office) for office in OFFICES for month in range(1, 8)]
+    fuel = [row | {"numSubCota": FUEL} for row in rows[7:]] + [bill(2022, 7, 50) | {"numSubCota": FUEL}]
+    world.load("camara", camara(*rows, *fuel))
+    shown = world.says("/gastos colegas Membro Número1 combustível")
+    assert "Total: R$ 50,00" in shown
+    assert "R$ 0 " not in shown
+
+
+def test_a_verdict_on_means_names_the_months_that_the_mean_is_of(world):
+    world.now = noon(TODAY)
+    world.load("camara", camara(*(bill(2021, month, 100) for month in range(1, 13))))
+    world.load("camara", camara(*(bill(2022, month, 200) for month in range(1, 8))))
+    assert "a média maior é a de jan/2022–abr/2022" in world.says("/comparar Membro Número1 2021 x 2022")

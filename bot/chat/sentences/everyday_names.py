@@ -19,6 +19,8 @@ def is_meant_as_a_name(sentence: Sentence, place: int, index: NameIndex) -> bool
     is_marked_out = sentence.words[place].is_capitalised or before in listed("title")
     if is_marked_out or sentence.has("members") or sentence.marked(*_OF_POLITICS):
         return True
+    if sentence.at(place + 1) in listed("of") and _is_their_state(sentence, place + 2, word, index):
+        return True  # "O Rocha do Acre".
     if before in (*listed("her_article"), "na") and not any(map(sounds_feminine, index.having[word])):
         return False  # "A terra" is not Mr Terra,
     if before in listed("his_article") and word.endswith("a") and _is_about_someone(sentence):
@@ -34,6 +36,12 @@ def is_meant_as_a_name(sentence: Sentence, place: int, index: NameIndex) -> bool
         return True
     # "O leite faltou" only tells of milk.
     return _is_about_someone(sentence) and (is_asked or not sentence.has("absence", "turnout"))
+
+
+def _is_their_state(sentence: Sentence, place: int, word: str, index: NameIndex) -> bool:
+    states = {mark.tag.value for mark in sentence.marked_at(place, Kind.STATE)}
+    is_asked = "?" in sentence.text or sentence.has(*_ASKING)
+    return is_asked and any(person.state in states for person in index.having[word])
 
 
 def _is_about_someone(sentence: Sentence) -> bool:

@@ -15,6 +15,7 @@ SHORTEST_BARE_BEGINNING = 6
 SHORTEST_BARE_SLIP = 7  # Letters. A shorter unknown word, alone, is more often no name at all.
 # Cues of questions that are about someone.
 _ABOUT_SOMEONE = (
+    "odd",
     *("spending", "costs", "pays", "receipts", "export", "cases", "similar", "links", "compare", "a_lot"),
     *("voting", "absence", "turnout", "loyalty", "dissent", "ideology", "follow", "unfollow", "profile"),
     "contact",

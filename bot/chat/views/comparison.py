@@ -13,6 +13,7 @@ from bot.chat.reply import Keyboard, Lines, Reply, joined
 from bot.chat.views import figures
 from bot.chat.views.bar_pictures import LARGEST_TELLING_CHANGE, comparison_chart, line_name
 from bot.chat.views.ranking import price_line
+from store.months import Period
 
 DEFAULT = Question(grouping=Grouping.CATEGORY)
 OFFERED = (Grouping.CATEGORY, Grouping.VENDOR, Grouping.MONTH)
@@ -72,14 +73,15 @@ def _verdict(composer: Composer, found: Comparison) -> Lines:
     return [*lines, ""] if any(lines) else []
 
 
-def _names(composer: Composer, found: Comparison) -> list[str]:
-    """Each side by what tells it from the other."""
+def _names(composer: Composer, found: Comparison, periods: list[Period] | None = None) -> list[str]:
+    """Each side by what tells it from the other. `periods` are those of a figure other than the total."""
     sides = found.one, found.other
     subjects = [composer.subject(side.filters) for side in sides]
     limits = [side.total.limits for side in sides if side.total]
     telling = [subjects] if subjects[0] != subjects[1] else []
     if len({of_side.period for of_side in limits}) > 1:
-        telling.append([composer.say.period(of_side.covered or of_side.period) for of_side in limits])
+        periods = periods or [of_side.covered or of_side.period for of_side in limits]
+        telling.append(list(map(composer.say.period, periods)))
     return [" · ".join(filter(None, parts)) for parts in zip(*telling, strict=True)] or list(_sides(found))
 
 
@@ -113,7 +115,8 @@ def _higher_mean(composer: Composer, found: Comparison) -> str | None:
     one, other = found.one, found.other
     if not (one.rate and other.rate) or one.rate.cents == other.rate.cents:
         return None
-    more = _names(composer, found)[0 if one.rate.cents > other.rate.cents else 1]
+    first, second = _names(composer, found, [one.rate.period, other.rate.period])
+    more = first if one.rate.cents > other.rate.cents else second
     lower, higher = sorted([one.rate.cents, other.rate.cents])
     if not (one.filters.person or other.filters.person):
         return composer.say("compare.per_member", more=more) if found.difference_cents else None

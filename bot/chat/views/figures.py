@@ -92,6 +92,8 @@ def total_line(composer: Composer, total: Total | Blank, filters: Filters) -> Ma
         key = "spending.not_covered"
     elif limits.unplaced or any(_may_hide_all(gap, filters) for gap in limits.gaps):
         key = "spending.no_figure"
+    elif filters.category and not (filters.person or filters.party or filters.state or filters.cnpj):
+        key = "spending.nothing_in_house"
     elif limits.unmatched:
         key = "spending.nothing_by_name"
     else:

@@ -41,6 +41,9 @@ def peers_line(composer: Composer, found: Summary) -> Markup:
         total = figures.total_line(composer, found.total, found.filters)
         period = say.period(found.total.limits.period) if isinstance(found.total, Total) else None
         return joined([total, period])
+    if not rate.cents and found.total.cents > 0:  # A mean of zero would hide what the open months hold.
+        total = figures.total_line(composer, found.total, found.filters)
+        return joined([total + ".", say("spending.only_open", period=rate.period)], " ")
     key = "profile.spent" if rate.basis is Basis.IN_OFFICE else "profile.spent_when_claiming"
     spent = say(key, cents=rate.cents, period=rate.period)
     if not rank:

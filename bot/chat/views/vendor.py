@@ -8,7 +8,7 @@ from bot.answers.directory import vendor_target
 from bot.answers.spending.question import Grouping
 from bot.answers.spending.totals import Blank, Total
 from bot.answers.spending.unplaced import Fact, Unplaced
-from bot.answers.spending.vendor import VendorCard
+from bot.answers.spending.vendor import Namesake, VendorCard
 from bot.chat.composer import Composer
 from bot.chat.reply import Keyboard, Lines, Reply, joined
 from bot.chat.request import company_label
@@ -36,10 +36,7 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.shortfall_line(composer, total),
         figures.named_line(composer, total),
         say("vendor.branches", count=card.branch_count) if card.branch_count > 1 else None,
-        *(
-            say("vendor.namesake", vendor=composer.vendor(other.company, with_id=True), cents=other.cents)
-            for other in card.namesakes
-        ),
+        *(_namesake_line(composer, card, other) for other in card.namesakes),
         *figures.limit_lines(composer, replace(total.limits, unplaced=_of_its_filters(card))),
     ]
     if isinstance(total, Total):
@@ -56,6 +53,12 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.footer(composer, total.limits),
     ]
     return Reply(lines, _buttons(composer, card), price_chart(composer, card.bills))
+
+
+def _namesake_line(composer: Composer, card: VendorCard, other: Namesake) -> Markup:
+    own_cents = card.total.cents if isinstance(card.total, Total) else 0
+    vendor = composer.vendor(other.company, with_id=True)
+    return composer.say("vendor.namesake", vendor=vendor, cents=other.cents, both=own_cents + other.cents)
 
 
 def _of_its_filters(card: VendorCard) -> list[Unplaced]:

@@ -168,8 +168,11 @@ def _is_meant_as_a_name(context: Context) -> bool:
         is_plain = len(name.span) > 1 or "?" in sentence.text or context.has("asks")
         return not context.unknown or (is_plain and len(context.candidates[name.span]) == 1)
     is_addressed = context.has("greeting", "thanks", "goodbye", "agrees") and not is_introduced
+    is_only_a_first_name = all(
+        fold(one.name).split()[0] == sentence.at(name.span.start) for one in context.candidates[name.span]
+    )
     is_pointed_out = (
-        is_introduced
+        (is_introduced and ("?" in sentence.text or not is_only_a_first_name))  # Not "será o benedito".
         or context.has("asks", "wish", "wants", "members")
         or bool(sentence.marked(*PLACES))
         or sentence.words[name.span.start].is_capitalised

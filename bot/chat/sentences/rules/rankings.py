@@ -14,7 +14,7 @@ from bot.chat.sentences.rules.inheriting import of_the_last_two, split_of_the_la
 from bot.chat.sentences.rules.leftovers import money_filters
 from bot.chat.sentences.rules.listing import amounts_of_a_list, asks_who_changed, asks_who_sold, is_asked
 from store.facts import STATES
-from store.months import MONTHS_IN_YEAR, Period
+from store.months import MONTHS_IN_YEAR, Period, year_of
 
 _OF_PEOPLE = ("", "parties", "states", "regions", "houses")
 
@@ -155,6 +155,10 @@ def ranking(context: Context) -> Reading | None:
     if last and last.command == "top" and filters == Filters() and "growth" in flags:
         filters = last.filters
     if grouping == "years" and has("growth", "fall") and isinstance(when := filters.when, Period):
+        first, last_year = (Period.of_year(year_of(month)) for month in (when.first, when.last))
+        if first != last_year and not context.groupings and when == Period(first.first, last_year.last):
+            # Two years' totals may be of unlike months. A comparison says so, and gives their means.
+            return Reading("compare", replace(filters, when=first), against=replace(filters, when=last_year))
         # Whether one year's spending grew shows only beside the year before.
         filters = replace(
             filters, when=Period(min(when.first, when.last + 1 - 2 * MONTHS_IN_YEAR), when.last)

@@ -87,7 +87,7 @@ def _promptness(context: Context) -> str:
         return "votes 0" if is_refused else "votes 1"
     if context.has_subject or context.sentence.marked(Kind.WEEKDAY, Kind.HOUR):
         return ""
-    if has("resume"):
+    if has("resume") and not context.unknown:
         return "pushes 1"
     if has("at_once") and has(*_OF_MESSAGES):
         wants_the_digest = has("only") if has("digest") else is_refused
