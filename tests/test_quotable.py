@@ -204,3 +204,12 @@ def test_a_verdict_on_means_names_the_months_that_the_mean_is_of(world):
     world.load("camara", camara(*(bill(2021, month, 100) for month in range(1, 13))))
     world.load("camara", camara(*(bill(2022, month, 200) for month in range(1, 8))))
     assert "a média maior é a de jan/2022–abr/2022" in world.says("/comparar Membro Número1 2021 x 2022")
+
+
+def test_a_stray_bill_under_a_name_does_not_make_a_large_company_the_one_meant(world):
+    def fuel(cnpj, name, reais):
+        return bill(2022, 3, reais) | {"txtCNPJCPF": cnpj, "txtFornecedor": name}
+
+    large = [fuel(CNPJ, "Rede Grandona", 9000), fuel(CNPJ, "Posto Jabuti", 10)]
+    world.load("camara", camara(*large, fuel(OTHER_CNPJ, "Posto Jabuti Ltda", 500)))
+    assert "Recebeu R$ 500,00" in world.says("quanto o posto jabuti recebeu?")

@@ -197,6 +197,7 @@ class NameFinder:
             word in listed("no_slip")
             or word in listed("common")
             or not word.isalpha()
+            or set(word).isdisjoint("aeiouy")
             or (is_before_a_trade and self.sentence.has("receives", "pays"))
         ):
             return set()

@@ -44,7 +44,7 @@ def _part_named(context: Context, reading: Reading) -> str:
         for mark in marks
         if any(replacements("part").get((word,)) == category for word in sentence.phrase(mark.span))
     ]
-    return ", ".join(parts) if len(parts) == len(marks) and not reading.filters.cnpj else ""
+    return ", ".join(dict.fromkeys(parts)) if len(parts) == len(marks) and not reading.filters.cnpj else ""
 
 
 def _asks_for_a_years_mean(context: Context) -> bool:

@@ -91,8 +91,12 @@ def _mark_ends_of_a_following(sentence: Sentence) -> None:
 def _mark_which_vendors(sentence: Sentence) -> None:
     """ "Em quais?" asks for roll calls, and "em quais postos?" does not."""
     for mark in sentence.cues("which_votes"):
-        if sentence.marked_at(mark.span.stop, Kind.GROUPING) and not sentence.has("voting", "absence"):
+        if sentence.has("voting", "absence"):
+            continue
+        if sentence.marked_at(mark.span.stop, Kind.GROUPING):
             sentence.mark_instead(mark.span, Tag(Kind.CUE, "asks"))
+        elif sentence.marked_at(mark.span.stop, Kind.CATEGORY):
+            sentence.mark_instead(mark.span, Tag(Kind.CUE, "asks"), Tag(Kind.GROUPING, "vendors"))
 
 
 def mark_senses(sentence: Sentence) -> None:
@@ -134,7 +138,7 @@ def _sense_of(sentence: Sentence, place: int) -> Tag | None:
             return Tag(Kind.FILLER)  # They take leave only by themselves.
         case "detalhar" | "detalha" | "detalhe" if sentence.marked(Kind.GROUPING) and sentence.has("asks"):
             return Tag(Kind.FILLER)
-        case "aparece" if sentence.has_at(sentence.after_small_words(place + 1), "cases"):
+        case "aparece" if sentence.has("cases") and sentence.has("what_is"):
             return Tag(Kind.FILLER)
         case "quanto" if sentence.has_at(place + 1, "members") and sentence.at(place + 1) in listed("many"):
             return Tag(Kind.CUE, "how_many")  # "Qts deputados".

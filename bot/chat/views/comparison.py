@@ -118,13 +118,14 @@ def _higher_mean(composer: Composer, found: Comparison) -> str | None:
     first, second = _names(composer, found, [one.rate.period, other.rate.period])
     more = first if one.rate.cents > other.rate.cents else second
     lower, higher = sorted([one.rate.cents, other.rate.cents])
+    means = {"more": more, "cents": higher, "other": lower}
     if not (one.filters.person or other.filters.person):
-        return composer.say("compare.per_member", more=more) if found.difference_cents else None
+        return composer.say("compare.per_member", **means) if found.difference_cents else None
     # A mean of zero is only one of months that are still open.
     is_turned = (found.difference_cents or 0) * (one.rate.cents - other.rate.cents) < 0
     is_news = found.has_like_rates or (is_turned and one.rate.period == other.rate.period)
     is_telling = is_news and one.filters.person and other.filters.person and lower > 0
-    return composer.say("compare.per_month", more=more, cents=higher, other=lower) if is_telling else None
+    return composer.say("compare.per_month", **means) if is_telling else None
 
 
 def _unlike(composer: Composer, found: Comparison) -> Lines:

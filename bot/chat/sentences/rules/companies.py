@@ -46,15 +46,17 @@ def companies_called(context: Context, name: str, most: int = MOST_COMPANIES) ->
     rarest = max(words, key=lambda word: (not _is_of_a_trade(word), len(word)))
     hits = payees.names_with(names, words, rarest)
     ranked = payees.best_paid(db, {vendor for vendor, _ in hits}, most) if hits else []
+    companies = [payees.company(db, vendor) for vendor in ranked]
+    # A large company may have a stray bill under any name, such as its fuel's brand.
+    named = [company for company in companies if words <= _telling(company.name)]
     exact = {vendor for vendor, own in hits if set(own.split()) - listed("legal_form") == words}
-    if exact and payees.best_paid(db, exact, 1) == ranked[:1]:
-        ranked = ranked[:1]
-    found: dict[
-        frozenset[str], Vendor
-    ] = {}  # By name, since a mistyped CNPJ makes a second company of one name.
-    for company in (payees.company(db, vendor) for vendor in ranked):
-        found.setdefault(frozenset(_telling(company.name)), company)
-    return list(found.values())
+    is_the_largest = named[:1] == companies[:1] and exact and payees.best_paid(db, exact, 1) == ranked[:1]
+    if is_the_largest or [_telling(company.name) for company in named] == [words]:
+        return named[:1]
+    by_name: dict[frozenset[str], Vendor] = {}  # A mistyped CNPJ makes a second company of one name.
+    for company in companies:
+        by_name.setdefault(frozenset(_telling(company.name)), company)
+    return list(by_name.values())
 
 
 def _begins_with(company: Vendor, typed: str) -> bool:
@@ -245,7 +247,8 @@ def vendor(context: Context) -> Reading | None:
     is_asked = has("receives", "pays", "spending", "costs", "who", "how_much", "profile")
     is_in_a_sentence = len(sentence.words) > 2 and not sentence.marked(Kind.CNPJ, Kind.GROUPING, Kind.PERIOD)
     is_doubtful = sentence.marked(Kind.BRAND) or (context.unknown and not context.companies[1:])
-    if is_in_a_sentence and not is_asked and is_doubtful:
+    is_chatter = sentence.at(0) in listed("opens_chatter")
+    if is_in_a_sentence and not is_asked and (is_doubtful or is_chatter):
         return None
     if has("that_company") and has("profile"):
         return Reading("vendor", Filters(cnpj=context.cnpj))

@@ -219,6 +219,8 @@ def _may_be_an_everyday_word(context: Context) -> bool:
         return True
     span, tag = marks[0].span, marks[0].tag
     name = " ".join(sentence.phrase(span))
+    if tag.kind is Kind.TOWN and set(name.split()) <= listed("of_a_prayer") | listed("of"):
+        return True
     if name in listed("two_faced_place"):
         is_alone = fold(sentence.text) == name
         return not is_alone or sentence.typed(span).islower() or "!" in sentence.text

@@ -120,7 +120,9 @@ def place_of_a_group(context: Context) -> Reading | None:
 
 def _is_of_all_houses(context: Context, filters: Filters) -> bool:
     """One house's list would be taken for all who passed an amount, or all of whom the last answer spoke."""
-    is_of_everyone = context.has("among_them", "nation") or bool(amounts_of_a_list(context))
+    is_after_one_houses_list = bool(context.last and context.last.command == "start")
+    is_of_them_all = context.has("among_them") and not is_after_one_houses_list
+    is_of_everyone = is_of_them_all or context.has("nation") or bool(amounts_of_a_list(context))
     return context.names_both_houses or (is_of_everyone and not filters.house)
 
 
@@ -154,6 +156,11 @@ def ranking(context: Context) -> Reading | None:
     flags = {grouping, *_measure(context, grouping, filters), "ipca" if has("real_terms") else ""} - {""}
     if last and last.command == "top" and filters == Filters() and "growth" in flags:
         filters = last.filters
+    if grouping == "years" and has("growth", "fall") and len(periods) == 2 and not context.groupings:
+        context.use(Kind.PERIOD)
+        return Reading(
+            "compare", replace(filters, when=periods[0]), against=replace(filters, when=periods[1])
+        )
     if grouping == "years" and has("growth", "fall") and isinstance(when := filters.when, Period):
         first, last_year = (Period.of_year(year_of(month)) for month in (when.first, when.last))
         if first != last_year and not context.groupings and when == Period(first.first, last_year.last):

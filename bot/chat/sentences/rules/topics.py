@@ -65,6 +65,9 @@ def definition(context: Context) -> Reading | None:
         return quota(context)
     if has("allowed") and has("how_much") and len(context.people) == 1:  # "Quanto a Fulana pode gastar?"
         return quota(context)
+    is_it_covered = has("quota") and any(fold(word.typed) in listed("is_covered") for word in sentence.words)
+    if is_it_covered and context.categories and not (context.has_subject or has("how_much", "who")):
+        return context.about("rules")  # "Aluguel entra na cota?"
     if _asks_who_foots_the_bill(context):
         return context.about("quota")
     if context.people or context.parties or sentence.periods or has("most", "least", "who", "which_are"):
