@@ -349,6 +349,8 @@ READINGS = {
         "top total camara aircraft 2022"
     ),
     "is it working?": "status",
+    "casos": "alerts",
+    "tem algo estranho": "alerts",
     "quanto o Nikanor gastou abastecendo o carro?": f"spending {NIKANOR} fuel",
     "os gastos dos senadores caíram em 2020 em relação a 2016?": "compare senado 2020 x senado 2016",
     "em quais restaurantes o Nikanor come?": f"top total vendors {NIKANOR} meals",
@@ -518,6 +520,9 @@ def test_where_an_answer_could_be_to_another_question_the_bot_asks_or_declines(c
             "o Maranhão tem muito problema",
             "o Nikanor tá limpo?",
             "bahia campeão",
+            "caso sério",
+            "que rolo",
+            "just in case",
             "bandeira vermelha",
             "santo cristo",
             "será o otávio",
@@ -982,6 +987,7 @@ def test_any_heap_of_known_words_gets_a_reply(watched, deputy):
         ("quanto o Nikanor gastou com avião", "Aviões fretados são outra categoria"),
         ("quanto o Nikanor gastou com passagem de avião", ""),
         ("quanto o Nikanor gastou em dólares?", "Os valores estão em reais"),
+        ("qual companhia aérea mais faturou?", "também agências de viagem"),
         ("quanto o Nikanor gastou com escritório", ""),
         ("quanto o Nikanor gastou com aluguel de carro", ""),
     ],
@@ -989,3 +995,8 @@ def test_any_heap_of_known_words_gets_a_reply(watched, deputy):
 def test_an_answer_that_is_wider_than_its_question_says_so(composer, text, note):
     notes = read(composer, hear(composer, text), Memory()).notes
     assert [note in one for one in notes] == ([True] if note else [])
+
+
+def test_a_ranking_of_those_just_listed_says_that_it_is_of_its_own_period(composer):
+    [note] = read(composer, hear(composer, "qual deles gasta mais?"), Memory("start", "PR")).notes
+    assert "Podem não ser os mesmos que estão no cargo hoje" in note

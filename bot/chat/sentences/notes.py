@@ -24,6 +24,8 @@ def notes_on(context: Context, reading: Reading) -> list[str]:
         notes.append(say("heard.whole_category", text=part, category=reading.filters.category))
     if reading.filters.category == "flights" and _names_any_plane(context):
         notes.append(say("heard.no_charters"))
+    if "vendors" in reading.flags and _asks_for_airlines(context):
+        notes.append(say("heard.agencies"))
     if reading.command != "about" and not listed("foreign_money").isdisjoint(sentence.texts):
         notes.append(say("heard.only_reais"))
     if reading.command == "spending" and _asks_for_a_years_mean(context):
@@ -56,3 +58,11 @@ def _names_any_plane(context: Context) -> bool:
     sentence = context.sentence
     marks = sentence.marked(Kind.CATEGORY)
     return any(" ".join(sentence.phrase(mark.span)) in listed("any_plane") for mark in marks)
+
+
+def _asks_for_airlines(context: Context) -> bool:
+    sentence = context.sentence
+    return any(
+        mark.tag.value == "flights" and sentence.marked_at(mark.span.start, Kind.GROUPING)
+        for mark in sentence.marked(Kind.CATEGORY)
+    )

@@ -1,5 +1,6 @@
 """Remarks that ask for nobody, though they hold a place or a name: "Brasília é um circo"."""
 
+from bot.answers.filters import Filters
 from bot.chat.sentences.context import Context
 from bot.chat.sentences.lexicon import Kind, listed
 from bot.chat.sentences.reading import CONDUCT, Reading
@@ -20,6 +21,8 @@ _DETAILS = (Kind.BILL, Kind.PERIOD, Kind.CATEGORY, Kind.GROUPING, Kind.SIGNAL, K
 def is_a_remark(context: Context, reading: Reading) -> bool:
     sentence = context.sentence
     places = sentence.marked(*PLACES)
+    if _is_an_idiom(context, reading):
+        return True
     if reading.command not in _NAMING or reading.filters.person or not places or reading.argument == "where":
         return False
     if reading.command == "start" and not reading.flags:
@@ -28,6 +31,19 @@ def is_a_remark(context: Context, reading: Reading) -> bool:
         return False
     is_a_cheer = sentence.at(places[-1].span.stop) in listed("cheer") and not context.is_of_spending
     return is_a_cheer or any(_is_spoken_of(sentence, place) for place in places)
+
+
+def _is_an_idiom(context: Context, reading: Reading) -> bool:
+    """As "caso sério" and "que rolo" are. Whoever wants everyone's cases asks, or writes "casos"."""
+    sentence = context.sentence
+    if reading.command != "alerts" or reading.filters != Filters() or reading.flags or reading.argument:
+        return False
+    is_asked = "?" in sentence.text or context.has(*_ASKING, *_ONLY_OF_RECORDS) or context.goes_on
+    is_asked |= sentence.at(0) in listed("shows") | listed("is_there_any") | {"tem", "ha"}
+    is_plural = any(
+        sentence.at(place).endswith("s") for mark in sentence.cues("cases", "odd") for place in mark.span
+    )
+    return not (is_asked or is_plural)
 
 
 def is_chatter(context: Context) -> bool:

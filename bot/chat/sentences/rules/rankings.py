@@ -179,6 +179,8 @@ def ranking(context: Context) -> Reading | None:
         )
     if grouping == "vendors" and filters.state and _places_the_vendors(context):
         context.notes.append("heard.state_of_payers")
+    if context.last and context.last.command == "start" and has("among_them", "they") and not grouping:
+        context.notes.append("heard.members_then")
     if has("negation") and "least" in flags and not has("least"):
         context.notes.append("heard.zeros_first")
     but = context.take_exception() if grouping in _OF_PEOPLE and not flags & {"growth", "count"} else ""
