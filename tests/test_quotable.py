@@ -213,3 +213,12 @@ def test_a_stray_bill_under_a_name_does_not_make_a_large_company_the_one_meant(w
     large = [fuel(CNPJ, "Rede Grandona", 9000), fuel(CNPJ, "Posto Jabuti", 10)]
     world.load("camara", camara(*large, fuel(OTHER_CNPJ, "Posto Jabuti Ltda", 500)))
     assert "Recebeu R$ 500,00" in world.says("quanto o posto jabuti recebeu?")
+
+
+def test_a_companys_latest_months_say_which_are_incomplete(house):
+    shown = house.says(f"/fornecedor {CNPJ}")
+    assert "abr/2022 R$ 2.800 · mai/2022 R$ 2.800 (incompleto)" in shown
+
+
+def test_that_nobody_passed_an_amount_is_said_of_the_months_with_data(house):
+    assert "só de jan/2022–jul/2022" in house.says("/ranking total 2022 acima de 300 mil").splitlines()[1]

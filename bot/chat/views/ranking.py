@@ -39,7 +39,7 @@ def ranking(composer: Composer, found: Ranking) -> Reply:
     is_empty = isinstance(total, Total) and not found.entries and not is_counted
     amounts = figures.amounts_in_words(composer, question.amounts)
     title = say("top.title", heading=heading(composer, found), what=what, period=total.limits.period)
-    is_of_totals = found.entries and not (found.basis or question.grouping.is_of_time)
+    is_of_totals = (found.entries or is_counted) and not (found.basis or question.grouping.is_of_time)
     lines: Lines = [
         joined([title, figures.months_covered(composer, total.limits) if is_of_totals else None], ", "),
         say("top.within" if found.page.count else "top.none_within", count=found.page.count, amounts=amounts)

@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from bot.answers.directory import vendor_target
 from bot.answers.spending.question import Grouping
+from bot.answers.spending.tallies import Part
 from bot.answers.spending.totals import Blank, Total
 from bot.answers.spending.unplaced import Fact, Unplaced
 from bot.answers.spending.vendor import Namesake, VendorCard
@@ -16,6 +17,7 @@ from bot.chat.views import figures
 from bot.chat.views.links import summary_line
 from bot.chat.views.pictures import price_chart
 from bot.wording import clip
+from store.months import year_of
 from store.registers.companies import Company
 
 LONGEST_OTHER_NAME = 50
@@ -33,10 +35,10 @@ def vendor_card(composer: Composer, card: VendorCard) -> Reply:
         figures.total_line(composer, total, card.filters)
         if isinstance(total, Blank)
         else _paid(composer, card, total),
+        *(_namesake_line(composer, card, other) for other in card.namesakes),
         figures.shortfall_line(composer, total),
         figures.named_line(composer, total),
         say("vendor.branches", count=card.branch_count) if card.branch_count > 1 else None,
-        *(_namesake_line(composer, card, other) for other in card.namesakes),
         *figures.limit_lines(composer, replace(total.limits, unplaced=_of_its_filters(card))),
     ]
     if isinstance(total, Total):
@@ -85,10 +87,7 @@ def _payers(composer: Composer, card: VendorCard, total: Total) -> Lines:
         for part in card.parties
         if part.cents <= total.cents
     ]
-    months = [
-        f"{figures.name_of(composer, Grouping.MONTH, part.group)} {say.reais(part.cents)}"
-        for part in card.latest_months
-    ]
+    months = [_month(composer, part, total) for part in card.latest_months]
     return [
         say("vendor.invoices", first=first, last=last) if first and last else None,
         "",
@@ -104,6 +103,16 @@ def _payers(composer: Composer, card: VendorCard, total: Total) -> Lines:
         ),
         say("vendor.months", parts=joined(months)) if len(months) > 1 else None,
     ]
+
+
+def _month(composer: Composer, part: Part, total: Total) -> str:
+    """A month that one house has not closed, or not reached, would read as a fall."""
+    text = f"{figures.name_of(composer, Grouping.MONTH, part.group)} {composer.say.reais(part.cents)}"
+    month = part.group.period.first if part.group.period else 0
+    calendars = map(composer.calendar, total.limits.houses_counted)
+    of_its_year = [one for one in calendars if year_of(month) in map(year_of, one.months)]
+    is_complete = all(month in calendar.complete for calendar in of_its_year)
+    return text if is_complete else f"{text} {composer.say.plain('top.partial')}"
 
 
 def registry_line(composer: Composer, entry: Company | None) -> Markup | None:
