@@ -40,7 +40,7 @@ wheel: | .venv/torch
 	rm -rf build
 
 samples: .venv/installed
-	$(BIN)/python docs/samples.py
+	$(BIN)/python -m docs.samples
 
 .venv/installed: pyproject.toml constraints.txt | .venv/torch
 	$(INSTALL) --editable .
