@@ -521,6 +521,7 @@ def test_where_an_answer_could_be_to_another_question_the_bot_asks_or_declines(c
             "o Nikanor tá limpo?",
             "bahia campeão",
             "caso sério",
+            "pra inglês ver",
             "ranking do brasileirão",
             "que rolo",
             "just in case",
