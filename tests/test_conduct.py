@@ -184,29 +184,28 @@ def test_without_dates_in_office_turnout_is_an_estimate_that_spares_a_long_leave
     assert draw(chart).startswith(b"\x89PNG")
 
 
-def test_a_share_of_fewer_months_than_its_list_names_them(world):
-    days = [date(2023, 3, 1) + timedelta(2 * place) for place in range(40)]
+def turnout_of_one_who_stops(world, first_day, stops_in_month):
+    """The first deputy's, over forty roll calls that are two days apart."""
+    days = [first_day + timedelta(2 * place) for place in range(40)]
+    own = ["S" if day.month < stops_in_month else "-" for day in days]
     roll_calls = [
-        Held(f"{number}-1", f"{day}T18:00:00", "Aprovado.", ("S" if day.month < 5 else "-") + "S" * 17)
+        Held(f"{number}-1", f"{day}T18:00:00", "Aprovado.", own[number] + "S" * 17)
         for number, day in enumerate(days)
     ]
     world.load("camara-votes", *files_of(roll_calls).values())
     count_votes(world.db, "camara", 57, "")
-    reply = world.ask(f"/ranking presença {DEPUTIES[0].name}")
+    return world.ask(f"/ranking presença {DEPUTIES[0].name}")
+
+
+def test_a_share_of_fewer_months_than_its_list_names_them(world):
+    reply = turnout_of_one_who_stops(world, date(2023, 3, 1), stops_in_month=5)
     assert "(100%) em mar/2023–abr/2023." in reply.plain
     assert "(31 de 31) · só mar/2023–abr/2023" in reply.plain
     assert reply.chart.data["title"].endswith("em mar/2023–abr/2023")
 
 
 def test_a_member_with_too_few_votes_to_be_ranked_gets_their_months_and_a_way_to_them(world):
-    days = [date(2023, 3, 20) + timedelta(2 * place) for place in range(40)]
-    roll_calls = [
-        Held(f"{number}-1", f"{day}T18:00:00", "Aprovado.", ("S" if day.month < 4 else "-") + "S" * 17)
-        for number, day in enumerate(days)
-    ]
-    world.load("camara-votes", *files_of(roll_calls).values())
-    count_votes(world.db, "camara", 57, "")
-    reply = world.ask(f"/ranking presença {DEPUTIES[0].name}")
+    reply = turnout_of_one_who_stops(world, date(2023, 3, 20), stops_in_month=4)
     assert "só conto votações de Olga Arruda (PFIC-SP) · mar/2023:" in reply.plain
     assert "Votou em 6 de 6" in world.says(reply.keyboard[0][0].command)
 

@@ -49,25 +49,26 @@ def _finding(repeat: Repeat, has_face_values: bool) -> Finding:
     may_be_instalments |= claims["category"][0] == SUBSCRIPTIONS
     times_paid = int(claims["times_paid"][last])
     is_regular = times_paid >= HABIT and times_paid > is_own.sum()
+    has_two_ids = claims.varies("vendor")
     evidence = PaidTwice(
         number=claims["number"][last],
         amount=int(claims["face_cents"][last]),
         claims=len(claims),
         paid=claims.total,
-        two_ids=claims.varies("vendor"),
+        two_ids=has_two_ids,
         other_house=not is_here.all(),
         other_office=bool(is_here.all() and not is_own.all()),
         respelled=len(set(claims["number"])) > 1,
-        same_day=is_dated and not claims.varies("day") and not claims.varies("vendor"),
+        same_day=is_dated and not claims.varies("day") and not has_two_ids,
         other_day=is_dated and claims.varies("day"),
         may_be_instalments=bool(may_be_instalments and is_own.all()),
-        times_paid=times_paid if is_regular and not claims.varies("vendor") else 0,
+        times_paid=times_paid if is_regular and not has_two_ids else 0,
         may_be_halves=bool(not has_face_values and claims["times_paid"][0] <= len(claims)),
     )
     may_be_items = not has_face_values and len(claims) >= HABIT  # Nights or guests of one invoice.
     if evidence.same_day and not (may_be_instalments or may_be_items):
         weight = Weight.PLAIN
-    elif (is_regular or evidence.two_ids) and repeat.excess < LARGE_REPEAT:
+    elif (is_regular or has_two_ids) and repeat.excess < LARGE_REPEAT:
         weight = Weight.SUPPORTING  # A number copied from the claim before is likelier than a repeat.
     else:
         weight = Weight.STRONG

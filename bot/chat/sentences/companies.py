@@ -12,6 +12,7 @@ from bot.chat.sentences.spelling import looks_like_a_verb, mended
 from store.expenses import payees
 
 LONGEST_PAYEE = 6  # Words.
+WORDS_OF_AN_OPENING = (2, 3)  # As in "sou da" and "aqui é da".
 
 
 def company_names(records: Records) -> str:
@@ -42,7 +43,7 @@ def mark_companies(sentence: Sentence, index: NameIndex) -> None:
 
 def _is_the_writers_own(sentence: Sentence, trade: int) -> bool:
     """As in "aqui é da Rádio Aurora"."""
-    openings = (" ".join(sentence.texts[max(0, trade - size) : trade]) for size in (2, 3))
+    openings = (" ".join(sentence.texts[max(0, trade - size) : trade]) for size in WORDS_OF_AN_OPENING)
     return not listed("before_ones_employer").isdisjoint(openings)
 
 

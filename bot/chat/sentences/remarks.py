@@ -39,7 +39,7 @@ def _is_an_idiom(context: Context, reading: Reading) -> bool:
     if reading.command != "alerts" or reading.filters != Filters() or reading.flags or reading.argument:
         return False
     is_asked = "?" in sentence.text or context.has(*_ASKING, *_ONLY_OF_RECORDS) or context.goes_on
-    is_asked |= sentence.at(0) in listed("shows") | listed("is_there_any") | {"tem", "ha"}
+    is_asked |= sentence.at(0) in listed("shows") | {"tem", "ha"}
     is_plural = any(
         sentence.at(place).endswith("s") for mark in sentence.cues("cases", "odd") for place in mark.span
     )

@@ -121,9 +121,9 @@ def _higher_mean(composer: Composer, found: Comparison) -> str | None:
     means = {"more": more, "cents": higher, "other": lower}
     if not (one.filters.person or other.filters.person):
         return composer.say("compare.per_member", **means) if found.difference_cents else None
-    # A mean of zero is only one of months that are still open.
     is_turned = (found.difference_cents or 0) * (one.rate.cents - other.rate.cents) < 0
     is_news = found.has_like_rates or (is_turned and one.rate.period == other.rate.period)
+    # A mean of zero is only one of months that are still open.
     is_telling = is_news and one.filters.person and other.filters.person and lower > 0
     return composer.say("compare.per_month", **means) if is_telling else None
 

@@ -46,13 +46,16 @@ def companies_called(context: Context, name: str, most: int = MOST_COMPANIES) ->
     rarest = max(words, key=lambda word: (not _is_of_a_trade(word), len(word)))
     hits = payees.names_with(names, words, rarest)
     ranked = payees.best_paid(db, {vendor for vendor, _ in hits}, most) if hits else []
-    companies = [payees.company(db, vendor) for vendor in ranked]
-    # A large company may have a stray bill under any name, such as its fuel's brand.
-    named = [company for company in companies if words <= _telling(company.name)]
     exact = {vendor for vendor, own in hits if set(own.split()) - listed("legal_form") == words}
-    is_the_largest = named[:1] == companies[:1] and exact and payees.best_paid(db, exact, 1) == ranked[:1]
-    if is_the_largest or [_telling(company.name) for company in named] == [words]:
-        return named[:1]
+    if exact and ranked and payees.best_paid(db, exact, 1) == ranked[:1]:
+        largest = payees.company(db, ranked[0])
+        # A large company may have a stray bill under any name, such as its fuel's brand.
+        if words <= _telling(largest.name):
+            return [largest]
+    companies = [payees.company(db, vendor) for vendor in ranked]
+    named = [company for company in companies if words <= _telling(company.name)]
+    if len(named) == 1 and _telling(named[0].name) == words:
+        return named
     by_name: dict[frozenset[str], Vendor] = {}  # A mistyped CNPJ makes a second company of one name.
     for company in companies:
         by_name.setdefault(frozenset(_telling(company.name)), company)

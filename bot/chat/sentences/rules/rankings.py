@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import ceil
 
-from bot.answers.filters import Filters, period_of
+from bot.answers.filters import Filters, When, period_of
 from bot.answers.spending.ranking import PER_PAGE
 from bot.chat.questions import ALL_HOUSES
 from bot.chat.sentences.context import Context
@@ -139,6 +139,18 @@ def _filters(context: Context, grouping: str) -> Filters:
     return split_of_the_last(context, filters, grouping) if grouping else within_the_last(context, filters)
 
 
+def _ends_of_a_change(context: Context, filters: Filters) -> list[When]:
+    """The two periods that are named, or the first and last of a range of whole years. Or else none."""
+    periods, when = context.sentence.periods, filters.when
+    if len(periods) == 2:
+        context.use(Kind.PERIOD)
+        return periods
+    if not isinstance(when, Period):
+        return []
+    first, last = (Period.of_year(year_of(month)) for month in (when.first, when.last))
+    return [first, last] if first != last and when == Period(first.first, last.last) else []
+
+
 def _page_asked(context: Context) -> str:
     """That of "o 15º"."""
     place = int(context.sentence.first(Kind.ORDINAL) or 0)
@@ -156,16 +168,12 @@ def ranking(context: Context) -> Reading | None:
     flags = {grouping, *_measure(context, grouping, filters), "ipca" if has("real_terms") else ""} - {""}
     if last and last.command == "top" and filters == Filters() and "growth" in flags:
         filters = last.filters
-    if grouping == "years" and has("growth", "fall") and len(periods) == 2 and not context.groupings:
-        context.use(Kind.PERIOD)
-        return Reading(
-            "compare", replace(filters, when=periods[0]), against=replace(filters, when=periods[1])
-        )
-    if grouping == "years" and has("growth", "fall") and isinstance(when := filters.when, Period):
-        first, last_year = (Period.of_year(year_of(month)) for month in (when.first, when.last))
-        if first != last_year and not context.groupings and when == Period(first.first, last_year.last):
-            # Two years' totals may be of unlike months. A comparison says so, and gives their means.
-            return Reading("compare", replace(filters, when=first), against=replace(filters, when=last_year))
+    asks_for_a_change = grouping == "years" and has("growth", "fall")
+    if asks_for_a_change and not context.groupings and (ends := _ends_of_a_change(context, filters)):
+        # Two periods' totals may be of unlike months. A comparison says so, and gives their means.
+        one, other = (replace(filters, when=end) for end in ends)
+        return Reading("compare", one, against=other)
+    if asks_for_a_change and isinstance(when := filters.when, Period):
         # Whether one year's spending grew shows only beside the year before.
         filters = replace(
             filters, when=Period(min(when.first, when.last + 1 - 2 * MONTHS_IN_YEAR), when.last)
